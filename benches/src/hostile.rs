@@ -89,6 +89,7 @@ pub fn all() -> Vec<Hostile> {
             filled(|n| format!("/*?{}b", a(30 + n % 30))),
             long_path(&format!("?%2F?{}b", a(29))),
         ),
+        case("each half of a query, apart", filled(|_| "/*a?b".into()), long_path("a?%2F?b")),
         case(
             "one index bucket",
             filled(|n| format!("/*{}", in_binary(n))),

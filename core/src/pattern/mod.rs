@@ -42,9 +42,14 @@ impl<'a> Rule<'a> {
     /// That is its own pattern, unless that can match nothing. In Google's dialect an allow of
     /// `/a/index.html` also stands for `/a/$`.
     pub fn patterns(&self, dialect: Dialect) -> impl Iterator<Item = Pattern<'a>> + use<'a> {
-        let can_match = matches!(self.pattern, [b'/' | b'*', ..]);
+        let can_match = self.can_match();
         let patterns = [Some(self.own_pattern(dialect)), self.folder_pattern(dialect)];
         patterns.into_iter().flatten().filter(move |_| can_match)
+    }
+
+    #[inline]
+    pub(super) const fn can_match(&self) -> bool {
+        matches!(self.pattern, [b'/' | b'*', ..])
     }
 
     #[inline]

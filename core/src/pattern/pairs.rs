@@ -2,7 +2,7 @@
 
 use crate::url::PreparedUrl;
 use crate::url::spelling::Form;
-use crate::util::{IS_SMALL, IS_TINY, kernels};
+use crate::util::{IS_TINY, kernels};
 
 /// Which kinds of byte follow which in a path: a row for the first, and a bit for the second.
 ///
@@ -17,22 +17,14 @@ const ROWS: usize = if IS_TINY { 2 } else { KINDS };
 const ANY: u8 = 0;
 
 impl Pairs {
-    /// Whether searching the path is slow: it is very long, or the target has no search by bytes.
-    #[inline(always)]
-    pub(super) const fn pays_for(url: &PreparedUrl<'_>) -> bool {
-        !IS_TINY && (IS_SMALL || url.path.len() > 1024)
-    }
-
     #[inline(never)]
     pub(super) fn of(url: &PreparedUrl<'_>) -> Self {
         let mut pairs = Self([1 << ANY; ROWS]);
         if url.form == Form::Canonical {
             pairs.insert(url.path.iter().copied());
         } else {
-            let mut query = url.spelled();
-            query.enter_query();
-            for spelling in [url.spelled(), query] {
-                pairs.insert(spelling);
+            for is_for_query in [false, true] {
+                pairs.insert(url.spelled(is_for_query));
             }
         }
         pairs
@@ -40,16 +32,12 @@ impl Pairs {
 
     /// Whether the path may match a pattern, or some part of it, as written. `false` is certain.
     #[inline(always)]
-    pub(super) fn admit_written(&self, pattern: &[u8]) -> bool {
-        // An escape may be respelled, and so may the digits in it.
-        self.admit(pattern.iter().copied().take_while(|&byte| byte != b'%'))
-    }
-
-    /// The same for a pattern in its canonical spelling.
-    #[inline(always)]
-    pub(super) fn admit(&self, pattern: impl Iterator<Item = u8>) -> bool {
-        let mut previous = usize::from(ANY);
-        for next in pattern.map(kind) {
+    pub(super) fn admit(&self, pattern: &[u8]) -> bool {
+        let (mut previous, mut in_escape) = (usize::from(ANY), 0_u8);
+        for &byte in pattern {
+            // An escape may be respelled, and so may the digits in it.
+            in_escape = if byte == b'%' { 3 } else { in_escape.saturating_sub(1) };
+            let next = if in_escape > 0 { usize::from(ANY) } else { kind(byte) };
             if self.0[previous % ROWS] >> next & 1 == 0 {
                 return false;
             }

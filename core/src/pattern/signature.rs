@@ -10,6 +10,7 @@
 use super::Rule;
 use crate::dialect::Dialect;
 use crate::url::PreparedUrl;
+use crate::url::spelling::Respelled;
 use crate::util::bytes::{after, before, offset_in, word, write_at};
 
 /// What a rule needs of a path: see [`Document::signature`](crate::Document::signature).
@@ -71,9 +72,10 @@ pub(super) fn start_lacking(url: &PreparedUrl<'_>) -> u64 {
     start(!word(after(url.path, 1)) & first_bytes(known))
 }
 
-/// The kinds that a canonical path lacks. Its spelling for queries has no others.
+/// The kinds that a path is known to lack. Its spelling for queries has no others.
 #[inline]
-pub(super) fn kinds_lacking(path: &[u8]) -> u64 {
+pub(super) fn kinds_lacking(url: Option<Respelled<'_>>) -> u64 {
+    let Some(Respelled { path, .. }) = url else { return 0 };
     let last = kinds(word(after(path, path.len().saturating_sub(8))));
     let words = path.as_chunks().0.iter().copied().map(u64::from_le_bytes);
     u64::from(!words.fold(last, |all, word| all | kinds(word))) << 32

@@ -3,73 +3,84 @@
 //! `*` divides a pattern into literal pieces. Taking each at its leftmost place leaves the most
 //! room for the later ones, so there is never a reason to return to an earlier piece.
 
+use super::Pattern;
+use crate::url::PreparedUrl;
 use crate::url::spelling::Spelled;
 use crate::util::bytes::{after, split_at};
 use crate::util::kernels::TooCostly;
 use crate::util::{IS_SMALL, kernels};
 
-/// Whether a [canonical](super::Pattern::canonical) pattern matches a canonical path.
+/// Whether a [canonical](Pattern::canonical) pattern matches a canonical path.
 #[inline]
 pub fn wildcard_match(pattern: &[u8], is_anchored: bool, path: &[u8]) -> bool {
     matches(pattern, is_anchored, path)
 }
 
-/// The part of a path that is still to be matched.
-pub(super) trait Rest {
+/// The pattern's canonical length if it matches, with both sides respelled as they are compared.
+pub(super) fn matches_by_cursors(pattern: Pattern<'_>, url: &PreparedUrl<'_>) -> Option<usize> {
+    let path = url.spelled(kernels::contains(pattern.body, b'?'));
+    matches(pattern.spelled(), pattern.is_anchored, path).then(|| pattern.spelled().count())
+}
+
+/// What is left of a pattern or of a path.
+trait Text: Sized {
+    /// A pattern's first piece, and what follows the `*` after it, if there is one.
+    fn split_piece(self) -> (Self, Option<Self>);
     /// Moves past `piece` if it comes next.
-    fn skip(&mut self, piece: &[u8]) -> bool;
+    fn skip(&mut self, piece: Self) -> bool;
     /// Moves past the leftmost `piece`, which is not empty, if there is one.
-    fn skip_through(&mut self, piece: &[u8]) -> bool;
-    fn ends_with(self, piece: &[u8]) -> bool;
+    fn skip_through(&mut self, piece: Self) -> bool;
+    fn ends_with(self, piece: Self) -> bool;
     fn is_done(&self) -> bool;
 }
 
 #[inline]
-pub(super) fn matches(pattern: &[u8], is_anchored: bool, mut rest: impl Rest) -> bool {
-    let (head, more) = split_piece(pattern);
-    rest.skip(head)
-        && match more {
-            [_star, pattern @ ..] => matches_anywhere(pattern, is_anchored, rest),
-            [] => !is_anchored || rest.is_done(),
+fn matches<T: Text>(pattern: T, is_anchored: bool, mut path: T) -> bool {
+    let (head, mut more) = pattern.split_piece();
+    if !path.skip(head) {
+        return false;
+    }
+    while let Some(pattern) = more {
+        let piece;
+        (piece, more) = pattern.split_piece();
+        if more.is_none() && is_anchored {
+            return piece.is_done() || path.ends_with(piece);
         }
-}
-
-/// Whether `pattern` would match if it started with a `*`.
-#[inline]
-pub(super) fn matches_anywhere(mut pattern: &[u8], is_anchored: bool, mut rest: impl Rest) -> bool {
-    loop {
-        match split_piece(pattern) {
-            (piece, []) if is_anchored => return piece.is_empty() || rest.ends_with(piece),
-            (piece @ [_, ..], _) if !rest.skip_through(piece) => return false,
-            (_, [_star, more @ ..]) => pattern = more,
-            (_, []) => return true,
+        if !piece.is_done() && !path.skip_through(piece) {
+            return false;
         }
     }
+    !is_anchored || path.is_done()
 }
 
-#[inline(always)]
-fn split_piece(pattern: &[u8]) -> (&[u8], &[u8]) {
-    split_at(pattern, kernels::len_before(pattern, *b"*"))
-}
+/// Canonical text, which is compared byte for byte.
+impl Text for &[u8] {
+    #[inline(always)]
+    fn split_piece(self) -> (Self, Option<Self>) {
+        // The judge has mostly dealt with the head, so that a `*` comes first.
+        if let [b'*', rest @ ..] = self {
+            return (&[], Some(rest));
+        }
+        let (piece, rest) = split_at(self, kernels::len_before(self, *b"*"));
+        (piece, rest.get(1..))
+    }
 
-/// A path that is compared byte for byte.
-impl Rest for &[u8] {
     #[inline]
-    fn skip(&mut self, piece: &[u8]) -> bool {
-        let is_next = kernels::shared_len(self, piece) == piece.len();
+    fn skip(&mut self, piece: Self) -> bool {
+        let is_next = piece.is_empty() || kernels::shared_len(self, piece) == piece.len();
         *self = after(self, piece.len());
         is_next
     }
 
     #[inline]
-    fn skip_through(&mut self, piece: &[u8]) -> bool {
+    fn skip_through(&mut self, piece: Self) -> bool {
         let start =
             kernels::find(self, piece).unwrap_or_else(|TooCostly| find_in_linear_time(self, piece));
         start.inspect(|&start| *self = after(self, start + piece.len())).is_some()
     }
 
     #[inline]
-    fn ends_with(self, piece: &[u8]) -> bool {
+    fn ends_with(self, piece: Self) -> bool {
         self.last() == piece.last() && <[u8]>::ends_with(self, piece)
     }
 
@@ -84,34 +95,26 @@ fn find_in_linear_time(path: &[u8], piece: &[u8]) -> Option<usize> {
     if !IS_SMALL {
         return memchr::memmem::find(path, piece);
     }
-    let mut window = Window::new(path.iter().copied(), piece.iter().copied())?;
-    loop {
-        let start = path.len() - window.start().len();
-        if window.is_hit() && after(path, start).starts_with(piece) {
-            return Some(start);
-        }
-        window.advance()?;
-    }
+    let rest = find_by_hash(path.iter().copied(), piece.iter().copied(), false)?;
+    Some(path.len() - rest.len() - piece.len())
 }
 
-/// A path that is respelled as it is compared, like the pattern.
-impl Rest for Spelled<'_> {
-    fn skip(&mut self, piece: &[u8]) -> bool {
-        self.piece(piece).all(|byte| {
-            let is_next = self.next() == Some(byte);
-            if byte == b'?' {
-                self.enter_query();
-            }
-            is_next
-        })
+/// Text that is respelled as it is compared.
+impl Text for Spelled<'_> {
+    fn split_piece(self) -> (Self, Option<Self>) {
+        self.split_at_star()
     }
 
-    fn skip_through(&mut self, piece: &[u8]) -> bool {
-        find_respelled(self, piece, false).map(|rest| *self = rest).is_some()
+    fn skip(&mut self, piece: Self) -> bool {
+        skip_each(self, piece)
     }
 
-    fn ends_with(self, piece: &[u8]) -> bool {
-        find_respelled(&self, piece, true).is_some()
+    fn skip_through(&mut self, piece: Self) -> bool {
+        find_by_hash(self.clone(), piece, false).map(|rest| *self = rest).is_some()
+    }
+
+    fn ends_with(self, piece: Self) -> bool {
+        find_by_hash(self, piece, true).is_some()
     }
 
     fn is_done(&self) -> bool {
@@ -119,85 +122,32 @@ impl Rest for Spelled<'_> {
     }
 }
 
+fn skip_each<I: Iterator<Item = u8>>(path: &mut I, mut piece: I) -> bool {
+    piece.all(|byte| path.next() == Some(byte))
+}
+
 /// What follows the leftmost `piece` in `path`, or the one that ends it.
 ///
-/// The spelling changes after the pattern's first `?`. If that is in this piece, the part after it
-/// has a window of its own, which is moved up whenever the first window has a hit.
-fn find_respelled<'u>(path: &Spelled<'u>, piece: &[u8], must_end: bool) -> Option<Spelled<'u>> {
-    let query_start =
-        piece.iter().position(|&byte| byte == b'?').filter(|_| path.is_before_query());
-    let (head, tail) = split_at(piece, query_start.map_or(usize::MAX, |at| at + 1));
-    let mut query = path.clone();
-    query.enter_query();
-    let mut heads = Window::new(path.clone(), path.piece(head))?;
-    let mut tails = Window::new(query.clone(), query.piece(tail))?;
+/// A window as long as the piece slides along with a rolling hash, and each hit is verified.
+fn find_by_hash<I: Iterator<Item = u8> + Clone>(path: I, piece: I, must_end: bool) -> Option<I> {
+    /// Any odd number would do. This one, the 32-bit FNV prime, mixes well.
+    const BASE: u32 = 0x0100_0193;
+    let append = |hash: u32, byte: u8| hash.wrapping_mul(BASE).wrapping_add(byte.into());
+    let (mut start, mut end) = (path.clone(), path);
+    let (mut hash, mut wanted, mut leaving_weight) = (0, 0, 1_u32);
+    for byte in piece.clone() {
+        (hash, wanted) = (append(hash, end.next()?), append(wanted, byte));
+        leaving_weight = leaving_weight.wrapping_mul(BASE);
+    }
     loop {
-        if heads.is_hit() {
-            while !tail.is_empty() && tails.start().unread() > heads.end().unread() {
-                tails.advance()?;
-            }
-            let last = if tail.is_empty() { &heads } else { &tails };
-            if last.is_hit() && (!must_end || last.end().is_done()) {
-                let mut rest = heads.start().clone();
-                if Rest::skip(&mut rest, piece) {
-                    return Some(rest);
-                }
+        let entering = end.next();
+        if hash == wanted && (!must_end || entering.is_none()) {
+            let mut rest = start.clone();
+            if skip_each(&mut rest, piece.clone()) {
+                return Some(rest);
             }
         }
-        heads.advance()?;
+        let leaving = leaving_weight.wrapping_mul(start.next()?.into());
+        hash = append(hash, entering?).wrapping_sub(leaving);
     }
-}
-
-/// Any odd number would do. This one, the 32-bit FNV prime, mixes well.
-const BASE: u32 = 0x0100_0193;
-
-/// A window as long as a needle, which slides over a haystack with a rolling hash.
-struct Window<I> {
-    start: I,
-    end: I,
-    hash: u32,
-    needle_hash: u32,
-    /// The weight of a byte that has just left the window.
-    leaving_weight: u32,
-}
-
-impl<I: Iterator<Item = u8> + Clone> Window<I> {
-    /// A window at the start of `haystack`, unless that is shorter than the needle.
-    fn new(haystack: I, needle: impl Iterator<Item = u8>) -> Option<Self> {
-        let (start, end) = (haystack.clone(), haystack);
-        let mut window = Self { start, end, hash: 0, needle_hash: 0, leaving_weight: 1 };
-        for byte in needle {
-            window.hash = append(window.hash, window.end.next()?);
-            window.needle_hash = append(window.needle_hash, byte);
-            window.leaving_weight = window.leaving_weight.wrapping_mul(BASE);
-        }
-        Some(window)
-    }
-
-    /// Slides on by one byte, unless the haystack has ended.
-    #[inline]
-    fn advance(&mut self) -> Option<()> {
-        let (entering, leaving) = (self.end.next()?, self.start.next()?);
-        self.hash = append(self.hash, entering)
-            .wrapping_sub(self.leaving_weight.wrapping_mul(leaving.into()));
-        Some(())
-    }
-
-    /// Whether the needle may be here. The caller verifies it.
-    fn is_hit(&self) -> bool {
-        self.hash == self.needle_hash
-    }
-
-    fn start(&self) -> &I {
-        &self.start
-    }
-
-    fn end(&self) -> &I {
-        &self.end
-    }
-}
-
-#[inline]
-fn append(hash: u32, byte: u8) -> u32 {
-    hash.wrapping_mul(BASE).wrapping_add(byte.into())
 }

@@ -126,15 +126,15 @@ impl<'u> PreparedUrl<'u> {
         } else if dialect.respells_urls() {
             url.form = spelling::form_of_path(url.path, url.plain_len);
         }
-        if dialect.always_allows_robots_txt() && url.spelled().eq(ROBOTS_TXT.iter().copied()) {
+        if dialect.always_allows_robots_txt() && url.spelled(false).eq(ROBOTS_TXT.iter().copied()) {
             url.standing = Standing::RobotsTxt;
         }
         url
     }
 
-    /// The path in its canonical spelling.
-    pub(crate) fn spelled(&self) -> Spelled<'u> {
-        Spelled::path(self.path, self.dialect)
+    /// The path in its canonical spelling for patterns that have a `?`, or for the others.
+    pub(crate) fn spelled(&self, is_for_query: bool) -> Spelled<'u> {
+        Spelled::path(self.path, self.dialect, is_for_query)
     }
 }
 

@@ -4,15 +4,15 @@
 //! 1. An escape of a letter, digit, `-`, `.`, `_` or `~` is decoded. Other escapes stay, in upper
 //!    case.
 //! 2. Those characters and `/ ? : @ ! & ' ( ) + , ; = %` stay. Every other byte is escaped.
-//! 3. After the *pattern's* first `?`, `%3A` and `%2F` are decoded too, in the pattern and in the
-//!    URL that it is compared with (RFC 9309, section 2.2.2).
+//! 3. Where the pattern has a `?`, `%3A` and `%2F` are decoded too: in the pattern after its first
+//!    `?`, and in the URL after its own (RFC 9309, section 2.2.2). So a URL has two spellings.
 //!
 //! Google's parser leaves the URL alone. In a pattern it escapes what is not ASCII, and puts
 //! escapes in upper case.
 
 use super::PreparedUrl;
 use crate::dialect::Dialect;
-use crate::util::bytes::{after, before, split_at, write_at};
+use crate::util::bytes::split_at;
 use crate::util::{IS_TINY, kernels};
 
 /// A cursor that yields the canonical spelling of some bytes.
@@ -22,38 +22,28 @@ pub(crate) struct Spelled<'a> {
     /// Bytes already spelled but not yet yielded, the next one lowest; 0 when there are none.
     pending: u16,
     dialect: Dialect,
+    /// Whether `%2F` and `%3A` are decoded after a `?`, and whether one has come.
+    is_for_query: bool,
     is_in_query: bool,
     is_pattern: bool,
 }
 
 impl<'a> Spelled<'a> {
     /// Spells a URL's path and query, with a `/` in front if it lacks one.
-    pub(crate) fn path(path: &'a [u8], dialect: Dialect) -> Self {
+    pub(crate) fn path(path: &'a [u8], dialect: Dialect, is_for_query: bool) -> Self {
         let pending = if path.starts_with(b"/") { 0 } else { b'/'.into() };
-        Self { pending, is_pattern: false, ..Self::pattern(path, dialect) }
+        Self { pending, is_for_query, is_pattern: false, ..Self::pattern(path, dialect) }
     }
 
-    pub(crate) fn pattern(body: &'a [u8], dialect: Dialect) -> Self {
-        Self { rest: body, pending: 0, dialect, is_in_query: false, is_pattern: true }
+    pub(crate) fn pattern(rest: &'a [u8], dialect: Dialect) -> Self {
+        Self { rest, pending: 0, dialect, is_for_query: true, is_in_query: false, is_pattern: true }
     }
 
-    /// Spells a piece of a pattern that is to be compared with the rest of this path.
-    pub(crate) fn piece<'p>(&self, piece: &'p [u8]) -> Spelled<'p> {
-        Spelled { rest: piece, pending: 0, is_pattern: true, ..*self }
-    }
-
-    pub(crate) fn is_before_query(&self) -> bool {
-        !self.is_in_query && self.dialect.respells_urls()
-    }
-
-    /// From here on, spells as after a pattern's first `?`.
-    pub(crate) fn enter_query(&mut self) {
-        self.is_in_query = true;
-    }
-
-    /// How many bytes of the input are still unread.
-    pub(crate) fn unread(&self) -> usize {
-        self.rest.len()
+    /// What comes before a pattern's next `*`, and what comes after it, if there is one.
+    pub(crate) fn split_at_star(self) -> (Self, Option<Self>) {
+        let (piece, rest) = split_at(self.rest, kernels::len_before(self.rest, *b"*"));
+        let is_in_query = self.is_in_query || kernels::contains(piece, b'?');
+        (Self { rest: piece, ..self }, rest.get(1..).map(|rest| Self { rest, is_in_query, ..self }))
     }
 
     pub(crate) fn is_done(&self) -> bool {
@@ -69,9 +59,7 @@ impl<'a> Spelled<'a> {
             if self.pending == 0 && self.rest.first().is_some_and(|&next| next > b'*') {
                 let plain;
                 (plain, self.rest) = split_at(self.rest, kernels::plain_len(self.rest));
-                if self.is_pattern && self.is_before_query() && kernels::contains(plain, b'?') {
-                    self.enter_query();
-                }
+                self.is_in_query |= self.is_for_query && kernels::contains(plain, b'?');
                 buffer.get_mut(len..len + plain.len())?.copy_from_slice(plain);
                 len += plain.len();
             }
@@ -91,9 +79,7 @@ impl<'a> Spelled<'a> {
             let is_needless = is_unreserved(decoded) || (self.is_in_query && is_separator(decoded));
             return if respells && is_needless { decoded } else { self.escape(decoded) };
         }
-        if byte == b'?' && self.is_pattern {
-            self.enter_query();
-        }
+        self.is_in_query |= self.is_for_query && byte == b'?';
         let is_special = byte == b'?' || (byte == b'*' && self.is_pattern);
         let stays = if respells { is_special } else { byte.is_ascii() };
         if stays { byte } else { self.escape(byte) }
@@ -202,77 +188,35 @@ fn is_kept(byte: u8) -> bool {
 /// A URL's path and query, spelled so that canonical patterns can be compared byte for byte.
 #[derive(Clone, Copy, Debug)]
 pub struct Respelled<'b> {
-    path: &'b [u8],
-    query_path: &'b [u8],
-    is_exact: bool,
+    /// The spelling for patterns that have no `?`.
+    pub path: &'b [u8],
+    /// The spelling for patterns that have one.
+    pub query_path: &'b [u8],
 }
 
 impl<'b> Respelled<'b> {
-    /// The one spelling that serves every pattern, if `url` is already written so. Nearly all are.
+    /// The path, if it is already written so for every pattern. Nearly all are.
     #[inline]
-    pub fn already(url: &PreparedUrl<'b>) -> Option<&'b [u8]> {
-        (url.form == Form::Canonical).then_some(url.path)
+    pub(crate) fn already(url: &PreparedUrl<'b>) -> Option<Self> {
+        (url.form == Form::Canonical).then_some(Self { path: url.path, query_path: url.path })
     }
 
-    /// A size of buffer that is enough for [`new`](Self::new).
-    pub fn buffer_len(url: &PreparedUrl<'_>) -> usize {
-        match url.form {
-            Form::Canonical => 0,
-            Form::EscapedSeparators => url.path.len(),
-            Form::Unusual => 2 * url.spelled().count(),
-        }
-    }
-
-    /// Respells `url` into `buffer`.
-    ///
-    /// It is `None` if the buffer is too small.
+    /// Respells `url` into `buffer`, unless that is too small.
     pub fn new(url: &PreparedUrl<'b>, buffer: &'b mut [u8]) -> Option<Self> {
         let (path, buffer) = match url.form {
-            Form::Canonical => return Some(Self::single(url.path)),
+            Form::Canonical => return Self::already(url),
             Form::EscapedSeparators => (url.path, buffer),
-            Form::Unusual => url.spelled().write(buffer)?,
+            Form::Unusual => url.spelled(false).write(buffer)?,
         };
-        if !kernels::contains(path, b'?') {
-            return Some(Self::single(path));
-        }
-        // Escapes cannot make or hide a `?`, so the first is the first in every spelling.
-        let mut query = url.spelled();
-        (query.rest, query.pending) = (after(url.path, kernels::len_before(url.path, *b"?")), 0);
-        query.enter_query();
-        let query_start = write_at(buffer, 0, before(path, kernels::len_before(path, *b"?")))?;
-        let len = query_start + query.write(buffer.get_mut(query_start..)?)?.0.len();
-        let query_path = before(buffer, len);
-        let last_mark = |path: &[u8]| path.iter().rposition(|&byte| byte == b'?');
-        Some(Self { path, query_path, is_exact: last_mark(path) == last_mark(query_path) })
+        let has_query = kernels::contains(path, b'?');
+        let query_path = if has_query { url.spelled(true).write(buffer)?.0 } else { path };
+        Some(Self { path, query_path })
     }
 
+    /// The spelling that `pattern` is compared with.
     #[inline]
-    pub(crate) const fn single(path: &'b [u8]) -> Self {
-        Self { path, query_path: path, is_exact: true }
-    }
-
-    /// Whether the two spellings are the same.
-    #[inline]
-    pub(crate) const fn is_single(&self) -> bool {
-        self.path.len() == self.query_path.len()
-    }
-
-    /// Whether [`query_path`](Self::query_path) is right for every pattern that has a `?`.
-    ///
-    /// It is not if there is `%2F` or `%3A` between two `?`. For a pattern with a `*` before its
-    /// `?`, the spelling then depends on which of them that matches, and a
-    /// [`Judge`](crate::matching::Judge) must decide.
-    pub fn is_exact(&self) -> bool {
-        self.is_exact
-    }
-
-    /// The spelling for patterns that have no `?`.
-    pub const fn path(&self) -> &'b [u8] {
-        self.path
-    }
-
-    /// The spelling for patterns that have a `?`, after which `%2F` and `%3A` are decoded.
-    pub const fn query_path(&self) -> &'b [u8] {
-        self.query_path
+    pub fn for_pattern(&self, pattern: &[u8]) -> &'b [u8] {
+        let is_twofold = self.path.len() != self.query_path.len();
+        if is_twofold && kernels::contains(pattern, b'?') { self.query_path } else { self.path }
     }
 }

@@ -10,7 +10,7 @@ mod host;
 mod packed;
 mod workspace;
 
-use robotgate_core::matching::{Judge, Selected};
+use robotgate_core::matching::{Selected, decide};
 use robotgate_core::{Agent, Dialect, Document, Field, Options, PreparedUrl, Verdict};
 
 use crate::packed::Packer;
@@ -76,8 +76,7 @@ pub extern "C" fn parse(
 pub extern "C" fn check(rules_len: usize, dialect: usize, url_len: usize, explain: bool) -> bool {
     workspace::with([rules_len, url_len], |[rules, url], _| {
         let url = PreparedUrl::new_with(url, dialect_at(dialect));
-        let verdict = url.foregone_verdict().unwrap_or_else(|| {
-            let mut judge = Judge::new(&url);
+        let verdict = decide(&url, |judge| {
             let best = packed::rules(rules).filter(|&(rule, _)| judge.consider(rule)).last();
             best.map_or(Verdict::NO_RULE, |(rule, line)| Verdict::by_rule(rule, line))
         });

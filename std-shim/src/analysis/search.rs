@@ -224,18 +224,19 @@ impl<'a> Search<'a> {
 
     /// Whether the rules that decided `example` match every URL of the glob that it was made from.
     fn stands_for_its_glob(&self, example: &Example<'_>, pair: [&Ranked; 2]) -> bool {
-        // After its `?`, a rule sees `%2F` as `/`. It matches the `F` alone, but not the whole.
-        let sees_only_the_part = |side: usize| {
+        // A rule with a `?` sees `%2F` in a query as `/`, and so loses what it matched of it.
+        let may_lose_its_match = |side: usize| {
             let verdict = example.verdicts[side];
             let Some(text) = verdict.rule().filter(|text| text.contains(&b'?')) else {
                 return false;
             };
             let dialect = self.rules[side].dialect();
             let mut patterns = Rule::new(text, false).patterns(dialect);
-            dialect != Dialect::Google && patterns.any(|it| Shape::new(&it).may_split_separator())
+            dialect != Dialect::Google
+                && patterns.any(|it| Shape::new(&it).may_match_escaped_separator())
         };
         example.url.len() <= PreparedUrl::MAX_LEN
-            && !((0..2).any(sees_only_the_part)
-                && pair.iter().any(|it| it.shape.may_split_separator()))
+            && !((0..2).any(may_lose_its_match)
+                && pair.iter().any(|it| it.shape.may_match_escaped_separator()))
     }
 }

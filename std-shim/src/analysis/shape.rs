@@ -11,7 +11,7 @@ use robotgate_core::matching::{Pattern, Priority, Rule};
 
 use super::budget::{Budget, OverBudget};
 
-/// What a pattern's `/` and `:` also match after its first `?`, except in Google's dialect.
+/// What `/` and `:` also match in a URL's query, if their pattern has a `?`. Google's do not.
 const ESCAPED_SEPARATORS: [(u8, &[u8]); 2] = [(b'/', b"%2F"), (b':', b"%3A")];
 
 pub(crate) fn priority(pattern: &Pattern<'_>, allows: bool) -> Priority {
@@ -88,14 +88,15 @@ impl Shape {
         self.head.split_inclusive(|&byte| byte == b'?').next().unwrap_or_default()
     }
 
-    /// Whether a piece could match only a part of `%2F` or `%3A`, as `*Feed` does.
-    pub(super) fn may_split_separator(&self) -> bool {
+    /// Whether a piece could match a `%2F` or `%3A` that is then decoded, as `*Feed` does.
+    pub(super) fn may_match_escaped_separator(&self) -> bool {
         let is_cut_at_start = |piece: &[u8]| {
             matches!(piece, [b'F' | b'A', ..] | [b'2', b'F', ..] | [b'3', b'A', ..] | [b'2' | b'3'])
         };
         let is_cut_at_end = |piece: &[u8]| matches!(piece, [.., b'%'] | [.., b'%', b'2' | b'3']);
         let mut pieces = self.tail.split(|&byte| byte == b'*').chain([self.head()]);
         pieces.any(|piece| is_cut_at_start(piece) || is_cut_at_end(piece))
+            || self.tail.windows(3).any(|it| matches!(it, b"%2F" | b"%3A"))
     }
 
     /// Whether a URL that is written like it keeps that spelling. `%%341` is `%41`, which does not.
@@ -108,9 +109,11 @@ impl Shape {
     /// Globs that together match its paths byte for byte, from the leading `/` to the end.
     fn globs(&self, dialect: Dialect) -> impl Iterator<Item = Vec<u8>> {
         let escape = |byte| ESCAPED_SEPARATORS.iter().find(|it| it.0 == byte).map(|it| it.1);
-        let query_start = match dialect {
-            Dialect::Google => self.len(),
-            _ => self.bytes().take_while(|&byte| byte != b'?').count(),
+        // The URL's query may start inside a star that comes before the pattern's own `?`.
+        let query_start = if dialect != Dialect::Google && self.bytes().any(|it| it == b'?') {
+            self.bytes().take_while(|byte| !b"*?".contains(byte)).count()
+        } else {
+            self.len()
         };
         let separators = self.bytes().skip(query_start).filter_map(escape).count();
         // A pattern that starts with `*/` may match the path's own first `/`.
@@ -118,19 +121,29 @@ impl Shape {
         let choices = separators + usize::from(shares_slash);
         // No budget lasts until the end of a count that saturates.
         let count = 2_u64.saturating_pow(choices.try_into().unwrap_or(u32::MAX));
-        (0..count).map(move |mut bits| {
+        (0..count).flat_map(move |mut bits| {
             let mut choose = || (bits & 1 == 1, bits >>= 1).0;
             let skipped = usize::from(shares_slash && !choose());
             let mut glob = Vec::with_capacity(self.len() + 2);
             glob.extend((self.head.is_empty() && skipped == 0).then_some(b'/'));
+            let mut first_escape = None;
             for (at, byte) in self.bytes().enumerate().skip(skipped) {
                 match escape(byte).filter(|_| at > query_start && choose()) {
-                    Some(escaped) => glob.extend(escaped),
+                    Some(escaped) => {
+                        first_escape.get_or_insert(glob.len());
+                        glob.extend(escaped);
+                    }
                     None => glob.push(byte),
                 }
             }
             glob.extend((!self.is_anchored).then_some(b'*'));
-            glob
+            match first_escape.filter(|&at| !glob[..at].contains(&b'?')) {
+                None => vec![glob],
+                Some(end) => (0..end)
+                    .filter(|&at| glob[at] == b'*')
+                    .map(|star| [&glob[..star], b"*?", &glob[star..]].concat())
+                    .collect(),
+            }
         })
     }
 

@@ -33,12 +33,12 @@ impl Index {
         Self { without_query: Trie::new(without), with_query: Trie::new(with) }
     }
 
-    /// The place of the best rule that matches `url`, whose spelling must be exact.
+    /// The place of the best rule that matches `url`.
     #[inline]
     pub(super) fn best(&self, url: Respelled<'_>) -> Option<usize> {
-        let mut best = self.without_query.improve(Rank::default(), url.path());
-        if url.path().contains(&b'?') {
-            best = self.with_query.improve(best, url.query_path());
+        let mut best = self.without_query.improve(Rank::default(), url.path);
+        if url.path.contains(&b'?') {
+            best = self.with_query.improve(best, url.query_path);
         }
         (best != Rank::default()).then_some(best.place.0 as usize)
     }

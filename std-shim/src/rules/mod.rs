@@ -209,7 +209,7 @@ impl Rules {
         if built.get().is_none() && checks.fetch_add(1, Ordering::Relaxed) == CHECKS_BEFORE_INDEX {
             self.prepare();
         }
-        built.get().map(Arc::as_ref).zip(judge.respelled().filter(Respelled::is_exact))
+        built.get().map(Arc::as_ref).zip(judge.respelled())
     }
 
     fn identity(&self) -> (&[u8], usize, Summary) {

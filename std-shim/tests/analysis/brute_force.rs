@@ -15,6 +15,7 @@ const ALPHABETS: &[&[&str]] = &[
     &["é", "%C3%A9", "?"],
     &["/", "index.html", "robots.txt"],
     &["?", "%2F", "F"],
+    &["*", "/?", "%2F?", "?"],
 ];
 
 fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
@@ -84,8 +85,11 @@ fn every_changed_url_is_explained_by_a_confirmed_example() {
                 assert_eq!((before.line(), after.line()), (change.old_line(), change.new_line()));
             }
             if changes.iter().any(|it| it.kind() == ChangeKind::Undecided) {
-                // Only a rule that matches part of an escaped separator leaves a doubt.
-                assert!(alphabet.contains(&"F"), "{context}");
+                // Only a rule that matches an escaped separator, or part of one, leaves a doubt.
+                assert!(
+                    alphabet.iter().any(|it| it.starts_with("%2F") || *it == "%3a"),
+                    "{context}"
+                );
                 undecided += 1;
                 continue;
             }

@@ -47,20 +47,14 @@ pub(super) fn rank(pattern: &[u8], allows: bool, path: &[u8], dialect: Dialect) 
         return rank(body, is_anchored).or_else(|| rank(&pattern[..=index?], true));
     }
 
-    let Some(mark) = body.iter().position(|&byte| byte == b'?') else {
-        let body = spell(body, true, false);
-        let is_match = glob(&body, &spell(path, false, false), is_anchored);
-        return is_match.then_some(body.len() + usize::from(is_anchored));
+    let has_query = body.contains(&b'?');
+    let spell_both_parts = |bytes: &[u8], is_pattern| {
+        let (path, query) = bytes.split_at(bytes.iter().take_while(|&&it| it != b'?').count());
+        [spell(path, is_pattern, false), spell(query, is_pattern, has_query)].concat()
     };
-    let (head, tail) = (spell(&body[..mark], true, false), spell(&body[mark + 1..], true, true));
-    let matches_at = |at: usize| {
-        path[at] == b'?'
-            && glob(&head, &spell(&path[..at], false, false), true)
-            && glob(&tail, &spell(&path[at + 1..], false, true), is_anchored)
-    };
-    (0..path.len())
-        .any(matches_at)
-        .then_some(head.len() + 1 + tail.len() + usize::from(is_anchored))
+    let body = spell_both_parts(body, true);
+    let is_match = glob(&body, &spell_both_parts(path, false), is_anchored);
+    is_match.then_some(body.len() + usize::from(is_anchored))
 }
 
 /// Each byte, and whether it was written as an escape.
