@@ -133,12 +133,14 @@ impl<'a> Document<'a> {
     }
 
     /// Reads the file once for `agent`, for those who build their own store of rules.
+    #[doc(hidden)]
     #[inline]
     pub fn select<'g>(&self, agent: &'g Agent) -> Select<'a, 'g> {
         Select::new(self.reader(), agent, Selector::new())
     }
 
     /// What one of this file's rules needs of a path, for [`best_of`](crate::matching::Judge::best_of).
+    #[doc(hidden)]
     #[inline(always)]
     pub fn signature(&self, rule: Rule<'_>) -> Signature {
         signature::of_rule(rule, self.text, self.dialect)

@@ -34,19 +34,31 @@ impl Selection {
 
 /// How well a `user-agent` line fits an agent. Lower is better: a name's place, then `*`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Fit(u8);
+pub struct Fit(u8);
 
 impl Fit {
     const STAR: Self = Self(u8::MAX - 1);
-    const NONE: Self = Self(u8::MAX);
+
+    /// The line does not concern the agent.
+    pub const NONE: Self = Self(u8::MAX);
 
     /// The best fit of any name in a `user-agent` line's value.
     #[inline(always)]
-    fn of_line(value: &[u8], agent: &Agent, dialect: Dialect) -> Self {
+    pub fn of_line(value: &[u8], agent: &Agent, dialect: Dialect) -> Self {
         if dialect.splits_agent_lists() && kernels::contains(value, b',') {
             Self::of_list(value, agent, dialect)
         } else {
             Self::of_name(value, agent, dialect)
+        }
+    }
+
+    /// Which groups an agent obeys, if no line fits it better.
+    #[inline]
+    pub fn selection(self) -> Selection {
+        match self {
+            Self::NONE => Selection::None,
+            Self::STAR => Selection::Star,
+            _ => Selection::Named,
         }
     }
 
@@ -212,11 +224,7 @@ impl Selector {
     }
 
     pub(crate) fn selection(self) -> Selection {
-        match self.best {
-            Fit::NONE => Selection::None,
-            Fit::STAR => Selection::Star,
-            _ => Selection::Named,
-        }
+        self.best.selection()
     }
 }
 

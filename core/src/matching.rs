@@ -1,25 +1,12 @@
-//! The parts that a check is made of, for those who build their own store or index of rules.
+//! The parts that a check is made of, for `robotgate`'s own store and index of rules.
 //!
-//! [`Document::select`](crate::Document::select) yields an agent's rules, and [`decide`] lends a
-//! [`Judge`] that finds the best of them for a URL. An index can instead compare canonical spellings
-//! itself, with [`Pattern`], [`Respelled`] and [`wildcard_match`].
-//!
-//! ```
-//! use robotgate_core::matching::{Rule, decide};
-//! use robotgate_core::{PreparedUrl, Verdict};
-//!
-//! let rules = [(Rule::new(b"/shop", false), 2), (Rule::new(b"/shop/*.png$", true), 3)];
-//! let verdict = decide(&PreparedUrl::new("/shop/hat.png"), |judge| {
-//!     let best = rules.into_iter().filter(|&(rule, _)| judge.consider(rule)).last();
-//!     best.map_or(Verdict::NO_RULE, |(rule, line)| Verdict::by_rule(rule, line))
-//! });
-//! assert_eq!(verdict.line(), Some(3));
-//! ```
+//! They are public only because that is another crate, and may change in any release.
 
-pub use crate::group::{Select, Selected, agent_names};
+pub use crate::group::{Fit, Select, Selected, agent_names};
 pub use crate::pattern::judge::Judge;
 pub use crate::pattern::signature::Signature;
 pub use crate::pattern::wildcard::wildcard_match;
 pub use crate::pattern::{Pattern, Priority, Rule};
 pub use crate::url::spelling::Respelled;
+pub use crate::util::format::{GZIP_MAGIC, ZSTD_MAGIC, compression, format_name, is_binary};
 pub use crate::verdict::decide;

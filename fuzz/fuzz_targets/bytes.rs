@@ -19,7 +19,7 @@ use self::shared::{Scenario, model};
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut parts = data.splitn(3, |&byte| byte == b'\n');
     let [names, urls, text] = [(); 3].map(|()| parts.next().unwrap_or_default());
-    let agent = Agent::known(&String::from_utf8_lossy(names)).unwrap_or(Agent::ANY);
+    let agent = Agent::new(&String::from_utf8_lossy(names)).unwrap_or(Agent::ANY);
     let urls: Vec<_> = urls.splitn(4, |&byte| byte == b'\t').map(Vec::from).collect();
     urls.iter().map(Vec::as_slice).for_each(assert_origin_is_canonical);
 

@@ -59,10 +59,10 @@ impl Crawler {
         self.is_confirmed
     }
 
-    /// Its name and fallbacks. They are those of [`Agent::known`], so they are listed only once.
+    /// Its name and fallbacks. They are those of [`Agent::new`], so they are listed only once.
     #[expect(clippy::missing_panics_doc, reason = "a test makes every entry's agent")]
     pub fn agent(&self) -> Agent {
-        Agent::known(self.name).expect("a known crawler has a short, plain name")
+        Agent::new(self.name).expect("a known crawler has a short, plain name")
     }
 }
 

@@ -70,5 +70,5 @@ pub mod user_agent;
 pub mod warc;
 
 pub use robotgate_core::*;
-pub use robots::{Group, Problem, ReadError, Robots};
+pub use robots::{Group, ReadError, Robots};
 pub use rules::Rules;

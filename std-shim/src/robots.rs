@@ -1,13 +1,14 @@
 //! A whole file, owned, and its groups.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{error, fmt};
 
-use robotgate_core::matching::Rule;
-use robotgate_core::{Agent, Document, Field, Options, Record};
+use robotgate_core::matching::{Fit, Rule};
+use robotgate_core::{Agent, Document, Field, Options, Problem, Record};
 
 use crate::rules::Rules;
 use crate::text;
@@ -90,6 +91,28 @@ impl Robots {
         Rules::from_document(&self.document(), agent)
     }
 
+    /// Each set of rules that some of `agents` obey, with the places of those agents in the list.
+    ///
+    /// Most files name few crawlers, so this reads far less than a call for each agent. The sets come
+    /// in the order of their first agents.
+    ///
+    /// ```
+    /// use robotgate::{Agent, Robots};
+    ///
+    /// let robots = Robots::parse("User-agent: a\nUser-agent: c\nDisallow: /");
+    /// let agents = [Agent::new("a")?, Agent::new("b")?, Agent::new("c")?];
+    /// let sets: Vec<_> = robots.for_agents(&agents).map(|(rules, who)| (rules.len(), who)).collect();
+    /// assert_eq!(sets, [(1, vec![0, 2]), (0, vec![1])]);
+    /// # Ok::<(), robotgate::AgentError>(())
+    /// ```
+    pub fn for_agents(&self, agents: &[Agent]) -> impl Iterator<Item = (Rules, Vec<usize>)> {
+        let sharers = match agents {
+            [_] => vec![vec![0]],
+            _ => sharers(&self.document(), agents),
+        };
+        sharers.into_iter().map(|places| (self.for_agent(&agents[places[0]]), places))
+    }
+
     /// The file as a borrowed view, which also says whether it was cut, or is HTML or UTF-16.
     pub fn document(&self) -> Document<'_> {
         Document::new_with(&self.text, &self.options)
@@ -110,37 +133,9 @@ impl Robots {
         self.document().sitemaps()
     }
 
-    /// Why the file may allow more than its author meant, if much of it was not understood.
-    ///
-    /// Crawlers use such a file as it is, and so do the verdicts. Whoever was handed it by a person
-    /// should say so, since it is often the wrong file, or was saved in the wrong form.
-    ///
-    /// ```
-    /// use robotgate::{Problem, Robots};
-    ///
-    /// assert_eq!(Robots::parse("Keep out, please").problem(), Some(Problem::NoRules));
-    /// assert_eq!(Robots::parse("# Everyone is welcome").problem(), None);
-    /// ```
+    /// Why the file may allow more than its author meant. It is short for `document().problem()`.
     pub fn problem(&self) -> Option<Problem> {
-        let document = self.document();
-        if document.is_utf16() {
-            return Some(Problem::Utf16);
-        } else if document.is_html() {
-            return Some(Problem::Html);
-        } else if document.text().starts_with(br"{\rtf") {
-            return Some(Problem::RichText);
-        }
-        let mut has_lost_text = false;
-        for line in document.lines() {
-            match line.record().map(|record| (record.field(), record.group())) {
-                Some((Field::Allow | Field::Disallow, Some(_))) => return None,
-                Some((Field::Allow | Field::Disallow | Field::Unknown, _)) => has_lost_text = true,
-                Some(_) => {}
-                None => has_lost_text |= !is_blank_or_comment(line.text()),
-            }
-        }
-        let is_binary = document.text().contains(&0);
-        has_lost_text.then_some(if is_binary { Problem::Binary } else { Problem::NoRules })
+        self.document().problem()
     }
 
     /// The options that the file was read with.
@@ -165,43 +160,33 @@ impl fmt::Debug for Robots {
     }
 }
 
-fn is_blank_or_comment(line: &[u8]) -> bool {
-    let line = text::to_str(line);
-    line.chars().find(|&c| !c.is_whitespace() && c != '\u{FEFF}').is_none_or(|c| c == '#')
-}
-
-/// A sign that a file is no robots.txt, or not in a form that crawlers read.
-///
-/// It displays as the rest of a sentence that starts with the file's name. See [`Robots::problem`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Problem {
-    /// It is UTF-16, which the dialect does not convert.
-    Utf16,
-    /// It is a web page. Any records in it still count.
-    Html,
-    /// It is RTF, as word processors save. Any records in it still count.
-    RichText,
-    /// It is not text, and has no rules.
-    Binary,
-    /// It has no rules, though it has text that is neither a comment nor a record in its place.
-    NoRules,
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Utf16 => "is UTF-16, in which this dialect finds no rules",
-            Self::Html => "looks like HTML, not a robots.txt file",
-            Self::RichText => "is rich text (RTF), not a robots.txt file: save it as plain text",
-            Self::Binary => {
-                "has no rules, and is not text: it may be compressed, or in an unknown encoding"
-            }
-            Self::NoRules => {
-                "has text that was not understood and no rules, so everything is allowed"
-            }
-        })
+/// Divides the places of `agents` by the groups that they obey.
+fn sharers(document: &Document<'_>, agents: &[Agent]) -> Vec<Vec<usize>> {
+    // Lines with no rule or term between them open the same records, and get one number.
+    let (mut lines, mut run) = (Vec::new(), 0);
+    for record in document.records() {
+        match record.field() {
+            Field::UserAgent => lines.push((record.value(), run)),
+            Field::Allow | Field::Disallow => run += 1,
+            field => run += usize::from(field.is_term()),
+        }
     }
+    let (mut sharers, mut numbers) = (Vec::<Vec<usize>>::new(), HashMap::new());
+    for (place, agent) in agents.iter().enumerate() {
+        let (mut best, mut runs) = (Fit::NONE, Vec::new());
+        for &(value, run) in &lines {
+            let fit = Fit::of_line(value, agent, document.dialect());
+            if fit < best {
+                (best, runs) = (fit, vec![run]);
+            } else if fit == best && fit != Fit::NONE && runs.last() != Some(&run) {
+                runs.push(run);
+            }
+        }
+        let number = *numbers.entry((best.selection(), runs)).or_insert(sharers.len());
+        sharers.resize_with(numbers.len(), Vec::new);
+        sharers[number].push(place);
+    }
+    sharers
 }
 
 /// A run of `user-agent` lines and the records after them. See [`Robots::groups`].

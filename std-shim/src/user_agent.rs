@@ -40,10 +40,10 @@ const MAX_WORDS: usize = 5;
 pub fn resolve(header: &str, document: &Document<'_>) -> Agent {
     let mut names = names(header);
     names.sort_by_key(|name| Reverse(name.len()));
-    let known: Vec<_> = names.iter().filter_map(|name| Agent::known(name).ok()).collect();
+    let known: Vec<_> = names.iter().filter_map(|name| Agent::new(name).ok()).collect();
     let own = known.iter().flat_map(|agent| agent.names().take(1));
     let fallbacks = known.iter().flat_map(|agent| agent.names().skip(1));
-    let mut agents = own.chain(fallbacks).filter_map(|name| Agent::new(name).ok());
+    let mut agents = own.chain(fallbacks).filter_map(|name| Agent::exact(name).ok());
     let agent = agents.find(|agent| document.selection(agent) == Selection::Named);
     let agent = agent.unwrap_or(Agent::ANY);
     if known.iter().all(Agent::follows_star) { agent } else { agent.ignoring_star() }
@@ -51,7 +51,7 @@ pub fn resolve(header: &str, document: &Document<'_>) -> Agent {
 
 /// Whether what was given as an agent looks like a header, and so may miss the crawler's group.
 ///
-/// [`Agent::known`] takes everything before the first `/` or `(` for one name. That is right for
+/// [`Agent::new`] takes everything before the first `/` or `(` for one name. That is right for
 /// `ExampleBot/2.1 (+https://example.com)`, and wrong for `ExampleBot Crawler libwww/5.0`.
 pub fn looks_like_header(agent: &str) -> bool {
     if !agent.contains([' ', '(', ';', ':']) {

@@ -126,7 +126,7 @@ impl Adapter {
 
     /// Asks about one URL, for any crawler.
     pub fn answer(&self, name: &str, text: &str, url: &str, dialect: Dialect) -> Answer {
-        let agent = match Agent::new(name) {
+        let agent = match Agent::ANY.or(name) {
             Ok(agent) => agent,
             Err(error) => return Answer::Failure(error.to_string()),
         };

@@ -259,7 +259,7 @@ extern "C" {
 robotgate_error robotgate_agent_exact(struct robotgate_agent *agent, const char *names);
 
 // The same, with a known crawler's documented habits: Googlebot-News falls back to Googlebot.
-robotgate_error robotgate_agent_known(struct robotgate_agent *agent, const char *names);
+robotgate_error robotgate_agent_init(struct robotgate_agent *agent, const char *names);
 
 // Judges one URL, or a path, in one pass over a file. The verdict borrows the text.
 //

@@ -35,12 +35,12 @@ pub unsafe extern "C" fn robotgate_agent_exact(
 
 /// The same, with a known crawler's documented habits: Googlebot-News falls back to Googlebot.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn robotgate_agent_known(
+pub unsafe extern "C" fn robotgate_agent_init(
     agent: Option<&mut robotgate_agent>,
     names: *const c_char,
 ) -> robotgate_error {
     // SAFETY: the header asks for a string.
-    unsafe { set_up(agent, names, Agent::known) }
+    unsafe { set_up(agent, names, Agent::new) }
 }
 
 /// # Safety

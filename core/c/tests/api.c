@@ -73,7 +73,7 @@ static void options_and_agents(void) {
     FAILS(robotgate_check(TEXT(file), &agent, &unknown, TEXT("/"), &verdict), RANGE);
 
     robotgate_agent other;
-    OK(robotgate_agent_known(&other, "Googlebot-News/2.1"));
+    OK(robotgate_agent_init(&other, "Googlebot-News/2.1"));
     OK(robotgate_check(TEXT(file), &other, NULL, TEXT("/"), &verdict));
     CHECK(!verdict.is_allowed);
     OK(robotgate_agent_exact(&other, "Googlebot-News"));
@@ -82,7 +82,7 @@ static void options_and_agents(void) {
     FAILS(robotgate_agent_exact(&other, "Mozilla/5.0"), AGENT);
     FAILS(robotgate_check(TEXT(file), &other, NULL, TEXT("/"), &verdict), NOT_READY);
     FAILS(robotgate_agent_exact(&other, "\xFF"), AGENT);
-    FAILS(robotgate_agent_known(&other, NULL), NULL);
+    FAILS(robotgate_agent_init(&other, NULL), NULL);
     FAILS(robotgate_agent_exact(NULL, "Bot"), NULL);
 }
 

@@ -42,7 +42,7 @@ impl Streaming {
 /// Makes the agent, from a name that the optimiser cannot see.
 #[inline(never)]
 pub fn name_agent(place: &mut MaybeUninit<Agent>) -> Option<&Agent> {
-    let Ok(agent) = Agent::new(black_box("ExampleBot")) else { return None };
+    let Ok(agent) = Agent::ANY.or(black_box("ExampleBot")) else { return None };
     Some(place.write(agent))
 }
 

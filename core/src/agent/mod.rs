@@ -41,17 +41,10 @@ impl Agent {
     pub const ANY: Self =
         Self { bytes: [0; Self::MAX_BYTES], lens: [0; Self::MAX_NAMES], ignores_star: false };
 
-    /// An agent with one name, which is cut at its first `/` or `(` and trimmed.
-    ///
-    /// An empty name gives [`Agent::ANY`]. So does `*`, alone or before a space, as in a file.
-    ///
-    /// # Errors
-    /// If the name is a whole browser-style header, or is too long.
-    pub fn new(name: &str) -> Result<Self, AgentError> {
-        Self::ANY.or(name)
-    }
-
     /// An agent from a name or a comma list of names, with a known crawler's documented habits.
+    ///
+    /// Each name is cut at its first `/` or `(`, and trimmed. An empty name gives [`Agent::ANY`]. So
+    /// does `*`, alone or before a space, as in a file.
     ///
     /// | Crawler | Habit |
     /// |---|---|
@@ -64,11 +57,13 @@ impl Agent {
     ///
     /// # Errors
     /// As for [`or`](Self::or).
-    pub fn known(names: &str) -> Result<Self, AgentError> {
+    pub fn new(names: &str) -> Result<Self, AgentError> {
         Self::exact(names).and_then(known::add_habits)
     }
 
     /// An agent from a name or a comma list of names, always taken as given.
+    ///
+    /// Firmware that calls only this saves the flash of the known crawlers' table.
     ///
     /// # Errors
     /// As for [`or`](Self::or).
@@ -140,12 +135,12 @@ impl Agent {
     }
 }
 
-/// The same as [`Agent::known`].
+/// The same as [`Agent::new`].
 impl FromStr for Agent {
     type Err = AgentError;
 
     fn from_str(names: &str) -> Result<Self, AgentError> {
-        Self::known(names)
+        Self::new(names)
     }
 }
 

@@ -10,9 +10,6 @@ use crate::util::bytes::{Quoted, split_while};
 /// The two vocabularies' names for training a model.
 const TRAINING: &[&str] = &["ai-train", "train-ai"];
 
-/// The other uses that are known to take only a yes or a no.
-const USES: &[&str] = &["search", "ai-input", "train-genai", "ai", "bots"];
-
 /// Values that were meant as a yes or a no, and are malformed where they are not this field's own.
 const ANSWERS: &[&str] =
     &["yes", "no", "y", "n", "true", "false", "1", "0", "allow", "disallow", "maybe"];
@@ -31,6 +28,19 @@ pub struct Signal<'a> {
 }
 
 impl<'a> Signal<'a> {
+    /// The uses that either vocabulary names, or once named. They take only a yes or a no.
+    pub const KEYS: &'static [&'static str] = &[
+        "search",
+        "ai-input",
+        "ai-output",
+        "ai-use",
+        "ai-train",
+        "train-ai",
+        "train-genai",
+        "ai",
+        "bots",
+    ];
+
     /// [`Field::ContentSignal`] or [`Field::ContentUsage`].
     pub const fn field(&self) -> Field {
         self.field
@@ -61,6 +71,14 @@ impl<'a> Signal<'a> {
         let is_same = self.key.eq_ignore_ascii_case(key)
             || (is_among(self.key, TRAINING) && is_among(key, TRAINING));
         self.answer.filter(|_| is_same)
+    }
+}
+
+/// The pair, without its path. A yes or a no is spelled out in either vocabulary: `train-ai=no`.
+impl fmt::Display for Signal<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let value = self.answer.map_or(self.value, |is_yes| if is_yes { "yes" } else { "no" });
+        write!(f, "{}={value}", self.key)
     }
 }
 
@@ -179,7 +197,7 @@ fn split_token(bytes: &[u8]) -> Option<(&str, &[u8])> {
 }
 
 fn is_known_use(key: &str) -> bool {
-    is_among(key, TRAINING) || is_among(key, USES)
+    is_among(key, Signal::KEYS)
 }
 
 fn is_among(word: &str, words: &[&str]) -> bool {

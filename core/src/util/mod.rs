@@ -6,6 +6,7 @@
 
 pub(crate) mod bytes;
 pub(crate) mod date;
+pub(crate) mod format;
 pub(crate) mod kernels;
 
 /// A microcontroller, which takes no short cut and has little stack.

@@ -30,9 +30,9 @@ fn a_bad_agent_is_an_error_that_names_the_cause() {
         (&"a".repeat(300), AgentError::TooLong, "120 bytes"),
         (&"a,".repeat(Agent::MAX_NAMES + 1), AgentError::TooManyNames, "7 names"),
     ] {
-        assert_eq!(Agent::known(given), Err(error));
+        assert_eq!(Agent::new(given), Err(error));
         assert!(error.to_string().contains(message));
     }
     assert!(Agent::new(&"a".repeat(Agent::MAX_BYTES)).is_ok());
-    assert!(Agent::known(&"a,".repeat(Agent::MAX_NAMES)).is_ok());
+    assert!(Agent::new(&"a,".repeat(Agent::MAX_NAMES)).is_ok());
 }

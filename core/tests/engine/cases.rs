@@ -98,7 +98,7 @@ pub(crate) fn all() -> Vec<(Scenario, Vec<Answer>)> {
         for (place, &dialect) in Dialect::ALL.iter().enumerate() {
             let scenario = Scenario {
                 text: text.clone(),
-                agent: Agent::known(agent).unwrap(),
+                agent: Agent::new(agent).unwrap(),
                 options: Options::new().with_dialect(dialect),
                 urls: questions.iter().map(|(url, _)| url.as_bytes().into()).collect(),
             };

@@ -93,7 +93,7 @@ pub extern "C" fn check(rules_len: usize, dialect: usize, url_len: usize, explai
 fn agent(names: &[u8], exact: bool, ignore_star: bool) -> Option<Agent> {
     // SAFETY: a `TextEncoder` wrote the names, whole. Checking them would add 800 bytes of code.
     let names = unsafe { str::from_utf8_unchecked(names) };
-    let agent = if exact { Agent::exact(names) } else { Agent::known(names) };
+    let agent = if exact { Agent::exact(names) } else { Agent::new(names) };
     let refuse = |message: &str| host::refusal(message.as_ptr(), message.len());
     let agent = agent.map_err(|error| refuse(error.as_str())).ok()?;
     Some(if ignore_star { agent.ignoring_star() } else { agent })

@@ -52,7 +52,7 @@ impl AgentFlags {
         // With AGENT left out, the first URL would pass for a name, and never be judged.
         let is_url = names.starts_with('/') || network::as_url(names.as_ref()).is_some();
         ensure!(!is_url, "{names} is a URL or a path, where the crawler's name should be");
-        let agent = if self.exact_agent { Agent::exact(names)? } else { Agent::known(names)? };
+        let agent = if self.exact_agent { Agent::exact(names)? } else { Agent::new(names)? };
         if names.trim().is_empty() {
             output::warn("the agent is empty, so only the * group applies");
         } else if user_agent::looks_like_header(names) {

@@ -64,7 +64,7 @@ pub(crate) fn extract_labelled(given: &Bound<'_, PyAny>) -> PyResult<(String, ro
 }
 
 fn parse(py: Python<'_>, names: &str, exact: bool) -> PyResult<robotgate::Agent> {
-    let parse = if exact { robotgate::Agent::exact } else { robotgate::Agent::known };
+    let parse = if exact { robotgate::Agent::exact } else { robotgate::Agent::new };
     let agent = parse(names).map_err(value_error)?;
     if user_agent::looks_like_header(names) {
         let message = format_args!(

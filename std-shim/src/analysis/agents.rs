@@ -161,11 +161,11 @@ fn addressed<'a>(file: &'a Robots, groups: &mut Numbering<Content<'a>>) -> Vec<(
 /// `Sogou web spider` also names `Sogou web` and `Sogou`.
 fn crawlers_named_by(written: &[u8]) -> impl Iterator<Item = (Agent, bool)> {
     let text = written.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    let whole = Agent::new(text).ok();
+    let whole = Agent::ANY.or(text).ok();
     let ends_name = |c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_');
     let ends = text.match_indices(ends_name).map(|(at, _)| at).chain([text.len()]);
     ends.take_while(|&end| end <= Agent::MAX_BYTES).filter_map(move |end| {
-        let agent = Agent::new(&text[..end]).ok()?;
+        let agent = Agent::ANY.or(&text[..end]).ok()?;
         let is_named = agent.names().eq([&text[..end]]) || (written == b"*" && end == 1);
         is_named.then_some((agent, whole.is_none_or(|whole| whole == agent)))
     })

@@ -84,7 +84,7 @@ fn unknown_without_rules<'a>(document: &Document<'a>) -> Option<Named<'a>> {
     let agent_lines = below.filter(|record| record.field() == Field::UserAgent);
     agent_lines.take(MAX_TRIES).find_map(|agent_line| {
         let name = agent_names(agent_line.value(), Dialect::Lenient).next()?;
-        let agent = Agent::new(str::from_utf8(name).ok()?).ok()?;
+        let agent = Agent::ANY.or(str::from_utf8(name).ok()?).ok()?;
         let rules = Rules::from_document(document, &agent);
         let is_unknown = agent.names().all(|name| Crawler::find(name).is_none());
         let is_found = is_unknown && rules.selection() == Selection::Named && rules.is_empty();

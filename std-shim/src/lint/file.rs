@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use robotgate_core::matching::agent_names;
-use robotgate_core::{Dialect, Document, Field, Line, Record};
+use robotgate_core::{Dialect, Document, Field, Line, Problem, Record};
 
 use super::kind::Kind;
 use super::linted::{Linted, Quote, span_of};
 use super::report::{Report, Reporter};
-use crate::robots::{Group, Problem, Robots};
+use crate::robots::{Group, Robots};
 
 /// Breaks where the text is not worth reading line by line.
 pub(super) fn check_format(
@@ -19,7 +19,7 @@ pub(super) fn check_format(
 ) -> ControlFlow<()> {
     let document = robots.document();
     let text = document.text();
-    let is_unreadable = document.is_utf16() || is_utf16_without_bom(text);
+    let is_unreadable = robots.problem() == Some(Problem::Utf16);
     if is_unreadable || robots.was_converted() {
         reporter.add(Kind::Utf16, 0..0, "the file is UTF-16, not UTF-8");
     }
@@ -45,19 +45,18 @@ pub(super) fn check_format(
     ControlFlow::Continue(())
 }
 
-/// Whether the file has no known record, and is binary or has too many stray lines to list.
+/// Whether the file is not text, or has no known record and too many stray lines to list.
 fn is_something_else(document: &Document<'_>) -> bool {
     let is_stray =
         |line: &Line<'_>| line.record().is_none() && !line.content().trim_ascii().is_empty();
-    document.records().all(|record| record.field() == Field::Unknown)
-        && (document.text().contains(&0)
-            || document.lines().filter(is_stray).nth(Report::MAX_PER_KIND).is_some())
-}
-
-/// In UTF-16, every other byte of ASCII text is zero. This only names the fault: nothing is decoded.
-fn is_utf16_without_bom(text: &[u8]) -> bool {
-    let units = text.first_chunk::<8>().map(|start| start.as_chunks().0);
-    units.is_some_and(|units| units.iter().all(|&[a, b]| (a == 0) != (b == 0)))
+    let lacks_records = || document.records().all(|record| record.field() == Field::Unknown);
+    match document.problem() {
+        Some(Problem::Format(_)) => true,
+        Some(Problem::Binary) => lacks_records(),
+        _ => {
+            lacks_records() && document.lines().filter(is_stray).nth(Report::MAX_PER_KIND).is_some()
+        }
+    }
 }
 
 pub(super) fn check_groups(robots: &Robots, linted: &Linted<'_>, reporter: &mut Reporter<'_>) {

@@ -17,7 +17,8 @@ pub(super) fn check_agent(record: &Record<'_>, linted: &Linted<'_>, reporter: &m
         agent_names(value, Dialect::Lenient).filter(|name| !name.is_empty()).collect();
     let token = agent_names(value, Dialect::Google).next().unwrap_or_default();
     let (quoted, read) = (Quote(value), Quote(token));
-    let is_header = Agent::new(&String::from_utf8_lossy(value)) == Err(AgentError::BrowserHeader);
+    let is_header =
+        Agent::ANY.or(&String::from_utf8_lossy(value)) == Err(AgentError::BrowserHeader);
     let is_list = names.len() > 1 && !names.iter().any(|name| has_remarks(name));
 
     if value.is_empty() {

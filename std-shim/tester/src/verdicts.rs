@@ -62,7 +62,7 @@ impl Test {
             })
         };
         let agents = agents.iter().map(|names| {
-            let agent = match Agent::known(names) {
+            let agent = match Agent::new(names) {
                 Ok(agent) => agent,
                 Err(error) => return Tested { error: Some(error.as_str()), ..Tested::default() },
             };
@@ -91,7 +91,7 @@ pub(crate) struct Explanation {
 
 impl Explanation {
     pub(crate) fn new(file: &File<'_>, dialects: Dialects, names: &str, url: Option<&str>) -> Self {
-        let Ok(agent) = Agent::known(names) else { return Self::default() };
+        let Ok(agent) = Agent::new(names) else { return Self::default() };
         let reading = file.read(dialects.of(&agent));
         Self {
             obeyed: reading.robots.document().records_for(&agent).map(|it| it.line()).collect(),

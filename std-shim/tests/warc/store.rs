@@ -174,7 +174,7 @@ fn captures_of_one_instant_give_one_result_in_any_order() {
 #[test]
 fn many_agents_agree_with_each_alone() {
     let names = ["Bot", "Bot-News", "bot2", "Other,Bot", "Lone", "AdsBot-Google"];
-    let agents = names.map(|name| Agent::known(name).unwrap());
+    let agents = names.map(|name| Agent::new(name).unwrap());
     let lines =
         ["*", "* x", "BOT", "Bot-News", "Bot2", "Bot/1", "x, other", "adsbot-google", "Lon"];
     let mut random = fastrand::Rng::with_seed(12);

@@ -22,7 +22,7 @@ mod program {
         let (agent, options) = black_box((Agent::ANY, Options::new()));
         let url = PreparedUrl::new_with(url, black_box(options).dialect());
 
-        keep(Agent::known(black_box("")));
+        keep(Agent::new(black_box("")));
         keep(black_box(agent).or(black_box("")));
         agent.names().for_each(keep);
         explain(check_with(text, &agent, url, &options));

@@ -217,7 +217,7 @@ fn event(code: i32, headers: &[u8]) -> Event {
 
 /// The matcher has accepted the names already.
 fn terms<'a>(document: Document<'a>, names: &[u8], exact: bool, ignore_star: bool) -> Terms<'a> {
-    let agent = if exact { Agent::exact(string(names)) } else { Agent::known(string(names)) };
+    let agent = if exact { Agent::exact(string(names)) } else { Agent::new(string(names)) };
     let agent = agent.unwrap_or(Agent::ANY);
     document.terms(&if ignore_star { agent.ignoring_star() } else { agent })
 }

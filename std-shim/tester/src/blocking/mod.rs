@@ -188,7 +188,7 @@ impl Wish {
 
 /// The agent as only its own name addresses it.
 fn without_fallbacks(agent: &Agent) -> Agent {
-    Agent::new(name_of(agent)).unwrap_or(*agent).ignoring_star()
+    Agent::ANY.or(name_of(agent)).unwrap_or(*agent).ignoring_star()
 }
 
 fn is_rule(record: &Record<'_>) -> bool {
