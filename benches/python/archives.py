@@ -59,7 +59,6 @@ def bench_scan(command: Path, inflate: Path, archive: Path, folder: Path) -> Non
         "only inflating": ([inflate, *copies], 1),
         "scan, a tenth, 2 threads": ([*scan, *copies[: COPIES // 10]], 2),
         "scan, 1 thread": ([*scan, *copies], 1),
-        "scan --reach, 1 thread": ([*scan, "--reach", *copies], 1),
         "scan, 2 threads": ([*scan, *copies], 2),
     }
     output = folder / "output"
@@ -82,7 +81,6 @@ def bench_scan(command: Path, inflate: Path, archive: Path, folder: Path) -> Non
         print(f"  {name:<26}{cost}")
     for slower, faster in [
         ("scan, 1 thread", "only inflating"),
-        ("scan --reach, 1 thread", "scan, 1 thread"),
         ("FastWARC, only reading", "scan, 1 thread"),
         ("warcio + Protego", "scan, 1 thread"),
         ("scan, 1 thread", "scan, 2 threads"),

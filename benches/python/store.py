@@ -129,14 +129,14 @@ def build(command: Path, crawl: Crawl, size: int, store: Path) -> None:
     print(f"  {'building':<34}{Cost(*json.loads(figures.read_text()))}")
 
 
-def bench(command: Path, baseline: Path | None, crawl: Crawl, size: int, store: Path) -> None:
+def bench(command: Path, crawl: Crawl, size: int, store: Path) -> None:
     folder, sample = store.parent, random.Random(2).choices
     sites = sample(range(size), k=GROUPED_SITES)
     grouped = crawl.write_urls(folder / "grouped", (n for n in sites for _ in range(URLS_PER_SITE)))
     shuffled = crawl.write_urls(folder / "random", sample(range(size), k=RANDOM_URLS))
     single = crawl.write_urls(folder / "single", sites[:1])
 
-    one: Command = [command, "filter", TWELVE[0], store]
+    one: Command = [command, "filter", store, f"--agent={TWELVE[0]}"]
     twelve: Command = [*one, *(f"--agent={agent}" for agent in TWELVE[1:])]
     work: dict[str, tuple[Command, int, Path]] = {
         "the first answer": (twelve, 2, single),
@@ -146,12 +146,6 @@ def bench(command: Path, baseline: Path | None, crawl: Crawl, size: int, store: 
         "random, twelve, two cores": (twelve, 2, shuffled),
         "random, twelve": (twelve, 1, shuffled),
     }
-    if baseline:
-        # It holds its archives in memory, and is at its fastest with only the sites asked about.
-        chains = {(n + hop) % size for n in sites for hop in range(6)}
-        (folder / "sites.warc").write_bytes(b"".join(crawl.records(chains, size)))
-        old: Command = [baseline, "filter", TWELVE[0], folder / "sites.warc"]
-        work = {"baseline, loading": (old, 1, single), "baseline": (old, 1, grouped)} | work
     rounds = [
         {
             name: run(line, cores=cores, source=urls, output=folder / "kept")
@@ -181,9 +175,6 @@ def bench(command: Path, baseline: Path | None, crawl: Crawl, size: int, store: 
         "two cores against one: speed": seconds["random, twelve"]
         / seconds["random, twelve, two cores"],
     }
-    if baseline:
-        judging = seconds["baseline"] - seconds["baseline, loading"]
-        ratios["against the loaded baseline: speed"] = judging / seconds["grouped, one crawler"]
     for name, ratio in ratios.items():
         print(f"  {name:<34}{ratio:>9.2f}x")
     counts = {"random, twelve": RANDOM_URLS, "grouped, twelve": GROUPED_SITES * URLS_PER_SITE}
@@ -197,7 +188,6 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("folder", type=Path, help="where the stores are kept for later runs")
     parser.add_argument("--origins", type=int, nargs="+", default=[1_000_000, 10_000_000])
-    parser.add_argument("--baseline", type=Path, help="the command of the first release")
     parser.add_argument("--build-only", action="store_true")
     args = parser.parse_args()
     crawl = Crawl(args.corpus)
@@ -210,7 +200,7 @@ def main() -> None:
         store = args.folder / f"{size}.db"
         build(args.command, crawl, size, store)
         if not args.build_only:
-            bench(args.command, args.baseline, crawl, size, store)
+            bench(args.command, crawl, size, store)
 
 
 if __name__ == "__main__":

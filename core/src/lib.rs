@@ -55,6 +55,7 @@ pub use dialect::{Dialect, UnknownDialect};
 pub use document::{Document, check, check_with};
 pub use group::Selection;
 pub use options::Options;
+pub use pattern::Rule;
 pub use problem::Problem;
 pub use record::{Line, Record};
 pub use stream::{BufferTooSmall, Kept, Stream};

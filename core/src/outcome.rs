@@ -45,6 +45,12 @@ pub enum Cause {
     FtpReply(u16),
     /// A sixth redirect, which is also how a loop ends.
     TooManyRedirects,
+    /// A proxy answered in the site's place, with this HTTP status.
+    Proxy(u16),
+    /// An HTTP 206 that is not the whole file.
+    Partial,
+    /// The body is still compressed or chunked.
+    Undecoded,
     /// No whole answer arrived.
     Failure(Failure),
 }
@@ -122,6 +128,10 @@ impl fmt::Display for Cause {
             Self::Status(status) => write!(f, "HTTP {status}"),
             Self::FtpReply(reply) => write!(f, "FTP {reply}"),
             Self::TooManyRedirects => write!(f, "more than {MAX_REDIRECTS} redirects"),
+            Self::Proxy(407) => f.write_str("the proxy wants a valid login: HTTP 407"),
+            Self::Proxy(status) => write!(f, "the proxy itself answered HTTP {status}"),
+            Self::Partial => f.write_str("only a part of the file was sent: HTTP 206"),
+            Self::Undecoded => f.write_str("the body is still compressed or chunked"),
             Self::Failure(failure) => failure.fmt(f),
         }
     }

@@ -10,9 +10,9 @@ mod archive;
 
 use arbitrary::{Arbitrary, Unstructured};
 use robotgate::Agent;
-use robotgate::scan::{Filter, Input, Scanner, Summary};
+use robotgate::scan::{Input, Scanner};
 
-use self::archive::{Drip, gzip, read, response};
+use self::archive::{Drip, gzip, inputs, read, response};
 
 #[derive(Arbitrary, Debug)]
 struct Plan<'a> {
@@ -90,7 +90,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
 fn scan(archive: &[u8]) {
     let scanner = Scanner::new().with_agent("*", &Agent::ANY);
-    let (mut summary, mut filter) = (Summary::new(&scanner), Filter::new(&Agent::ANY));
     let mut input = Input::archive("fuzzed", archive);
     let (mut captures, mut last_offset) = (0, 0);
     while let Some(capture) = input.next_capture() {
@@ -98,16 +97,14 @@ fn scan(archive: &[u8]) {
             Ok(capture) => {
                 captures += 1;
                 assert_eq!(scanner.rows(&capture).len(), 1);
-                summary.add(&capture);
-                filter.add(&capture);
             }
-            Err(error) => {
-                assert!((last_offset..=archive.len() as u64).contains(&error.offset()), "{error}");
-                last_offset = error.offset();
+            Err(damage) => {
+                let offset = damage.offset.unwrap();
+                assert!((last_offset..=archive.len() as u64).contains(&offset), "{damage}");
+                last_offset = offset;
             }
         }
     }
-    let share = &summary.shares()[0];
-    assert_eq!(share.sites() + share.unreachable() + share.unresolved(), filter.count_origins());
-    assert!(share.blocked() <= share.sites() && share.sites() <= captures);
+    let (shares, _) = scanner.summarize(inputs(&[archive.into()]).on_damage(|_| Ok(()))).unwrap();
+    assert!(shares[0].blocked <= shares[0].sites && shares[0].sites <= captures.max(1));
 }

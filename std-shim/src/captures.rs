@@ -1,15 +1,14 @@
 //! What a capture says about an address, and where a site's redirects and revisits lead.
-//!
-//! The store and the scanner's tables in memory share this, so that they give the same answers.
-
-#![cfg_attr(not(feature = "store"), expect(unreachable_pub, reason = "`store` exports them"))]
 
 use std::borrow::Cow;
 
 use memchr::memrchr2;
 use robotgate_core::Options;
 use robotgate_core::fetch::MAX_REDIRECTS;
+use robotgate_core::origin::Origin;
+use url::{Position, Url};
 
+use crate::origin::OriginBuf;
 use crate::text;
 
 /// One capture, reduced to what decides a verdict. `F` is what is kept of a file.
@@ -67,7 +66,6 @@ pub(crate) enum Resolved<F> {
 
 /// What governs a site, with the status and date of the capture that decided it.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "store"), expect(dead_code, reason = "only a store gives reasons"))]
 pub(crate) struct Site<F> {
     pub(crate) resolved: Resolved<F>,
     pub(crate) status: Option<u16>,
@@ -123,6 +121,27 @@ pub(crate) trait History {
         };
         Ok(file.map_or(Resolved::Unknown, Resolved::Rules))
     }
+}
+
+/// The address of a capture of `url`, if that is well formed.
+#[cfg(feature = "warc")]
+pub(crate) fn parse_address(url: &str) -> Option<Box<str>> {
+    if Origin::governed_by(url).is_some() {
+        return Some(OriginBuf::of(url).ok()?.as_str().into());
+    }
+    address(&Url::parse(url).ok()?)
+}
+
+/// The origin, followed by the path and query unless they are `/robots.txt`.
+#[cfg(feature = "warc")]
+pub(crate) fn address(url: &Url) -> Option<Box<str>> {
+    let origin = OriginBuf::of(url.as_str()).ok()?;
+    let rest = match &url[Position::BeforePath..Position::AfterQuery] {
+        _ if Origin::governed_by(url.as_str()).is_some() => "",
+        rest if rest.starts_with('/') => rest,
+        _ => return None,
+    };
+    Some([origin.as_str(), rest].concat().into())
 }
 
 /// Whether `address` is that of a site's own robots.txt, and not just a redirect's target.

@@ -9,10 +9,7 @@ use std::io::{self, ErrorKind, Read};
 
 use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder};
 use robotgate_core::Document;
-
-/// How every gzip member starts: the signature, then the method "deflate".
-pub(crate) const GZIP_MAGIC: &[u8] = b"\x1f\x8b\x08";
-pub(crate) const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
+use robotgate_core::matching::{GZIP_MAGIC, compression, is_binary};
 
 /// The most codings on one body. Real servers stack two at most.
 const CODING_LIMIT: usize = 4;
@@ -77,19 +74,25 @@ pub(crate) fn decode<'a, 'l>(
     Ok(decoded.cut_to(limit))
 }
 
-impl Decoded<'_> {
-    /// For a body that should be text: also undoes gzip that no label declared, and refuses any
-    /// other compression.
-    pub(crate) fn uncompressed(self, limit: usize) -> Result<Self, Undecodable> {
-        let is_gzip = self.bytes.starts_with(GZIP_MAGIC);
-        let decoded = if is_gzip { self.undo(Coding::Gzip, limit)?.cut_to(limit) } else { self };
-        match compression(&decoded.bytes) {
-            Some("gzip") => Err(Undecodable::Unsupported("deeply nested")),
-            Some(name) => Err(Undecodable::Unsupported(name)),
-            None => Ok(decoded),
-        }
+/// [`decode`] for a stored body that should be text. It also undoes gzip that no label declared, and
+/// refuses any other compression.
+pub(crate) fn decode_text<'a, 'l>(
+    body: &'a [u8],
+    labels: impl IntoIterator<Item = &'l [u8]>,
+    limit: usize,
+) -> Result<Decoded<'a>, Undecodable> {
+    let mut decoded = decode(body, labels, true, limit)?;
+    if decoded.bytes.starts_with(GZIP_MAGIC) {
+        decoded = decoded.undo(Coding::Gzip, limit)?.cut_to(limit);
     }
+    match compression(&decoded.bytes) {
+        Some("gzip") => Err(Undecodable::Unsupported("deeply nested")),
+        Some(name) => Err(Undecodable::Unsupported(name)),
+        None => Ok(decoded),
+    }
+}
 
+impl Decoded<'_> {
     /// Decodes one byte more than `limit`, to tell a body that fits from one that does not.
     fn undo(self, coding: Coding, limit: usize) -> Result<Self, Undecodable> {
         let (coded, mut bytes, wanted) = (&*self.bytes, Vec::new(), limit.saturating_add(1));
@@ -171,24 +174,6 @@ impl Coding {
     }
 }
 
-/// The name of the compressed form that `bytes` start like.
-pub(crate) fn compression(bytes: &[u8]) -> Option<&'static str> {
-    const SIGNATURES: [(&[u8], &str); 8] = [
-        (GZIP_MAGIC, "gzip"),
-        (ZSTD_MAGIC, "zstd"),
-        (b"\xfd7zXZ\0", "xz"),
-        (b"\x04\x22\x4d\x18", "lz4"),
-        (b"\x1f\x9d", "LZW"),
-        (b"PK\x03\x04", "zip"),
-        (b"7z\xbc\xaf\x27\x1c", "7z"),
-        (b"Rar!\x1a\x07", "rar"),
-    ];
-    if matches!(bytes, [b'B', b'Z', b'h', b'1'..=b'9', ..]) {
-        return Some("bzip2");
-    }
-    SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)).map(|&(_, name)| name)
-}
-
 /// Whether a field's value names a compression, and not just a charset or the like.
 #[cfg(feature = "warc")]
 pub(crate) fn names_compression(label: &[u8]) -> bool {
@@ -196,21 +181,13 @@ pub(crate) fn names_compression(label: &[u8]) -> bool {
     codings.any(|coding| !matches!(coding, Coding::Unknown))
 }
 
-/// Whether `bytes` hold control characters that no text does, as a tenth of compressed bytes are.
-pub(crate) fn is_binary(bytes: &[u8]) -> bool {
-    !has_utf16_mark(bytes) && bytes.iter().any(|it| matches!(it, 0..=8 | 0x0e..=0x19 | 0x1c..=0x1f))
-}
-
 /// Whether `bytes` are surely text. Short compressed data may lack control characters, but half of
 /// it is not ASCII.
 pub(crate) fn is_text(bytes: &[u8]) -> bool {
     let is_mostly_ascii = || bytes.iter().filter(|it| !it.is_ascii()).count() <= bytes.len() / 8;
-    has_utf16_mark(bytes)
-        || (!is_binary(bytes) && (str::from_utf8(bytes).is_ok() || is_mostly_ascii()))
-}
-
-fn has_utf16_mark(bytes: &[u8]) -> bool {
+    let has_binary = bytes.iter().copied().any(is_binary);
     Document::new(bytes).is_utf16()
+        || (!has_binary && (str::from_utf8(bytes).is_ok() || is_mostly_ascii()))
 }
 
 fn has_zlib_header(coded: &[u8]) -> bool {
@@ -278,7 +255,7 @@ mod tests {
     }
 
     fn text(label: &str, body: &[u8], limit: usize) -> Result<(Vec<u8>, End), Undecodable> {
-        let decoded = decode(body, [label.as_bytes()], false, limit)?.uncompressed(limit)?;
+        let decoded = decode_text(body, [label.as_bytes()], limit)?;
         Ok((decoded.bytes.into_owned(), decoded.end))
     }
 

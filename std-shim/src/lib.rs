@@ -26,7 +26,6 @@
 //! | find which robots.txt governs a URL | [`origin`] |
 //! | list the known search and AI crawlers | [`crawlers`] |
 //! | find a crawler's name in its `User-Agent` header | [`user_agent`] |
-//! | show a pattern or a sitemap, which are bytes | [`text`] |
 //!
 //! No feature is on by default.
 //!
@@ -39,17 +38,16 @@
 //! | `serde` | storing [`Rules`] |
 //! | `sitemap` | the `sitemap` module, which reads sitemaps, indexes and feeds |
 //! | `store` | the `store` module: many sites' files in one SQLite file, and a filter on it |
-//! | `warc` | the `warc` and `scan` modules, for web archives |
+//! | `warc` | the `scan` module, which reads web archives, and `store` with it |
 //!
 //! Every decision is made in the `no_std` crate `robotgate-core`, which is re-exported here.
 
 #![forbid(unsafe_code)]
 
 pub mod analysis;
-#[cfg(any(feature = "store", feature = "warc"))]
+#[cfg(feature = "store")]
 mod captures;
-#[cfg_attr(not(any(feature = "cache", feature = "html", feature = "warc")), expect(dead_code))]
-#[cfg(any(feature = "cache", feature = "html", feature = "sitemap", feature = "warc"))]
+#[cfg(any(feature = "cache", feature = "html", feature = "warc"))]
 mod coding;
 pub mod crawlers;
 pub mod fetch;
@@ -64,11 +62,20 @@ pub mod sitemap;
 #[cfg(feature = "store")]
 pub mod store;
 pub mod tags;
+#[doc(hidden)]
 pub mod text;
 pub mod user_agent;
 #[cfg(feature = "warc")]
+#[doc(hidden)]
 pub mod warc;
 
-pub use robotgate_core::*;
+#[doc(hidden)]
+pub use robotgate_core::matching;
+pub use robotgate_core::{
+    Agent, AgentError, AsUrl, BufferTooSmall, CleanParam, Dialect, Document, Field, Kept, Line,
+    Options, PreparedUrl, Problem, Reason, Record, RequestRate, Rule, Selection, Signal, Signals,
+    Stream, Table, TableStorage, TableView, Terms, TimeWindow, UnknownDialect, UrlError, Value,
+    Verdict, check, check_with,
+};
 pub use robots::{Group, ReadError, Robots};
 pub use rules::Rules;

@@ -148,6 +148,17 @@ impl Robots {
         self.was_converted
     }
 
+    /// Bytes that give an equal file when they are parsed with its options.
+    #[doc(hidden)]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        if !self.was_converted {
+            return self.text.to_vec();
+        }
+        // Only a last character that the size limit cut can be malformed, and it does not count.
+        let marked = format!("\u{FEFF}{}", String::from_utf8_lossy(&self.text));
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    }
+
     /// The bytes held on the heap.
     pub fn heap_size(&self) -> usize {
         self.text.len()

@@ -14,6 +14,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Read};
 use std::ops::Range;
 
+pub use robotgate_core::matching::format_name;
 use robotgate_core::{Document, Options};
 
 const UTF16_MARK_LEN: usize = 2;
@@ -36,8 +37,8 @@ pub(crate) fn read_limit(start: &[u8], options: &Options) -> usize {
     if is_utf16(start) { max_read_limit(options) } else { options.size_limit() + 1 }
 }
 
-/// The [`read_limit`] of a file whose first bytes are not known yet.
-pub(crate) fn max_read_limit(options: &Options) -> usize {
+/// How much to read of a robots.txt file whose first bytes are not known yet.
+pub fn max_read_limit(options: &Options) -> usize {
     let limit = options.size_limit() + 1;
     // The size limit applies after conversion, where two bytes may have become one.
     if converts_utf16(options) { UTF16_MARK_LEN + 2 * limit } else { limit }

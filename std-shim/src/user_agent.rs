@@ -49,11 +49,26 @@ pub fn resolve(header: &str, document: &Document<'_>) -> Agent {
     if known.iter().all(Agent::follows_star) { agent } else { agent.ignoring_star() }
 }
 
+/// A warning for a person who gave `names` as an agent, if they probably meant something else.
+pub fn doubt(names: &str) -> Option<String> {
+    let agent = Agent::exact(names).ok()?;
+    if names.trim().is_empty() {
+        Some("the agent is empty, so only the * group applies".into())
+    } else if looks_like_header(names) {
+        Some(format!(
+            "the agent looks like a User-Agent header, and was read as `{agent}`: \
+             give only the crawler's name"
+        ))
+    } else {
+        None
+    }
+}
+
 /// Whether what was given as an agent looks like a header, and so may miss the crawler's group.
 ///
 /// [`Agent::new`] takes everything before the first `/` or `(` for one name. That is right for
 /// `ExampleBot/2.1 (+https://example.com)`, and wrong for `ExampleBot Crawler libwww/5.0`.
-pub fn looks_like_header(agent: &str) -> bool {
+fn looks_like_header(agent: &str) -> bool {
     if !agent.contains([' ', '(', ';', ':']) {
         return false;
     }

@@ -68,10 +68,10 @@ fn a_header_is_told_from_a_name() {
         "Kite 1.0",
         "User-Agent: Kite",
     ] {
-        assert!(user_agent::looks_like_header(header), "{header}");
+        assert!(user_agent::doubt(header).is_some_and(|it| it.contains("header")), "{header}");
     }
     for name in ["", "Kite/1.0", "Kite/1.0 (+https://a.test/bot)", "Big Kite", "A/1, B/2"] {
-        assert!(!user_agent::looks_like_header(name), "{name}");
+        assert!(!user_agent::doubt(name).is_some_and(|it| it.contains("header")), "{name}");
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
+use crate::cases::Case;
 use crate::{board, existing, root, target_dir, tools};
 
 const HEADER: &str = "core/c/include/robotgate.h";
@@ -53,6 +54,7 @@ pub(crate) fn run(sh: &Shell, args: &Args) -> Result<()> {
     cmd!(sh, "cmake --build {programs}").read()?;
     cmd!(sh, "valgrind {VALGRIND...} {programs}/api").quiet().run()?;
     println!("api: passed, and clean under valgrind");
+    run_shared_cases(sh, &programs.join("answer"))?;
 
     run_on_boards(sh, outside)?;
     let Some(data) = &args.data else {
@@ -69,6 +71,20 @@ pub(crate) fn run(sh: &Shell, args: &Args) -> Result<()> {
     let checked = cmd!(sh, "valgrind {VALGRIND...} {programs}/verdicts");
     checked.stdin(sh.read_binary_file(some)?).quiet().run()?;
     compare_visits(sh, outside, &programs.join("visit"), args.time)
+}
+
+fn run_shared_cases(sh: &Shell, answer: &Path) -> Result<()> {
+    for case in Case::all() {
+        let headers = case.headers.iter().flat_map(|(name, value)| [name, value]);
+        let (agent, status) = (&case.agent, case.status.to_string());
+        let found = cmd!(sh, "{answer} {agent} {status} {headers...}").stdin(case.body()).read()?;
+        let (outcome, is_allowed) = case.expected(false);
+        let expected =
+            if case.error.is_some() { "refused".into() } else { format!("{outcome} {is_allowed}") };
+        ensure!(found == expected, "C answers `{found}` to {case:?}");
+    }
+    println!("the cases of every front end: all {} agree", Case::all().count());
+    Ok(())
 }
 
 fn generate_header(sh: &Shell) -> Result<String> {
@@ -92,8 +108,8 @@ fn lint(sh: &Shell) -> Result<()> {
         }
     }
     let _folder = sh.push_dir("core/c");
-    let tests =
-        ["api", "jobs", "verdicts", "visit", "board/start"].map(|it| format!("tests/{it}.c"));
+    let tests = ["answer", "api", "jobs", "verdicts", "visit", "board/start"]
+        .map(|it| format!("tests/{it}.c"));
     cmd!(sh, "clang-tidy --quiet examples/device.c {tests...} -- -Iinclude").quiet().run()?;
     println!("header: up to date, and clean as C99 and C++17");
     Ok(())

@@ -5,6 +5,8 @@ mod api;
 mod bench;
 mod board;
 mod c;
+#[path = "../../core/tests/cases/mod.rs"]
+mod cases;
 mod coverage;
 mod cross;
 mod firmware;
@@ -74,9 +76,6 @@ enum Task {
     BenchStore {
         /// The data folder that `conform` takes
         data: PathBuf,
-        /// The first release's command, to compare `filter` with
-        #[arg(long)]
-        baseline: Option<PathBuf>,
     },
     /// Build the tester page, and serve it on loopback
     Tester(tester::Args),
@@ -114,7 +113,7 @@ fn main() -> Result<()> {
         Task::Python { archives } => python::test(&sh, archives.as_deref()),
         Task::BenchPython { data } => python::bench_checks(&sh, &data),
         Task::BenchArchives { archive } => python::bench_archives(&sh, &archive),
-        Task::BenchStore { data, baseline } => python::bench_store(&sh, &data, baseline.as_deref()),
+        Task::BenchStore { data } => python::bench_store(&sh, &data),
         Task::Tester(args) => tester::run(&sh, &args),
         Task::Compare(args) => adapters::compare(&sh, &args),
         Task::Growth(args) => {

@@ -93,15 +93,13 @@ pub(crate) fn bench_archives(sh: &Shell, archive: &Path) -> Result<()> {
 }
 
 /// Times and weighs `robotgate store` and `filter`, on a crawl made from a data folder's corpus.
-pub(crate) fn bench_store(sh: &Shell, data: &Path, baseline: Option<&Path>) -> Result<()> {
+pub(crate) fn bench_store(sh: &Shell, data: &Path) -> Result<()> {
     let corpus = existing(&data.join("corpus"))?;
-    let baseline = baseline.map(existing).transpose()?;
-    let baseline = baseline.map(|path| format!("--baseline={}", path.display()));
     tools::apt(sh, &["time"])?;
     cmd!(sh, "cargo build --locked --release -p robotgate-cli").run()?;
     let python = tools::venv(sh, "python-test", TEST_TOOLS)?.join("bin/python");
     let paths = [target_dir().join("release/robotgate"), corpus, target_dir().join("stores")];
-    Ok(cmd!(sh, "{python} -B -u benches/python/store.py {paths...} {baseline...}").run()?)
+    Ok(cmd!(sh, "{python} -B -u benches/python/store.py {paths...}").run()?)
 }
 
 fn run_bench(sh: &Shell, scripts: &[&str], args: &[PathBuf]) -> Result<()> {

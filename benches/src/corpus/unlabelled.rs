@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use robotgate::warc::Reader;
+use robotgate::scan::Input;
 use walkdir::WalkDir;
 
 use super::{Sample, synthetic};
@@ -33,10 +33,12 @@ pub(super) fn read(path: &Path) -> Result<Vec<Sample>> {
 }
 
 fn read_archive(path: &Path, files: &mut Vec<(String, Vec<u8>)>) -> Result<()> {
-    let mut reader = Reader::new(File::open(path)?);
-    while let Some(response) = reader.next_response() {
-        let response = response?;
-        if response.status() == 200 {
+    let mut input = Input::archive(path.display().to_string(), File::open(path)?);
+    while let Some(capture) = input.next_capture() {
+        let capture = capture?;
+        if let Some(response) =
+            capture.response().filter(|it| it.status() == 200 && !capture.is_revisit())
+        {
             files.push((response.url().to_owned(), response.body().to_vec()));
         }
     }

@@ -1,15 +1,14 @@
-//! The fetch state alone, for a program that keeps the file itself.
+//! A site's fetch state, and the numbers for policies and failures.
 
 use core::ffi::c_char;
 use core::mem::MaybeUninit;
 
-use robotgate_core::fetch::{Access, Event, Failure, Fetch, Policy, State, StateError, Step};
+use robotgate_core::fetch::{Access, Failure, Policy, State, StateError};
 
 use crate::error::{
-    ROBOTGATE_ERROR_NOT_READY, ROBOTGATE_ERROR_NOTHING_STORED, ROBOTGATE_ERROR_NULL,
-    ROBOTGATE_ERROR_RANGE, ROBOTGATE_ERROR_UNKNOWN_VERSION, Result, attempt, robotgate_error,
+    ROBOTGATE_ERROR_NOTHING_STORED, ROBOTGATE_ERROR_NULL, ROBOTGATE_ERROR_RANGE,
+    ROBOTGATE_ERROR_UNKNOWN_VERSION, Result, attempt, robotgate_error,
 };
-use crate::storage::{self, Storage};
 use crate::{lent, verdict};
 
 /// A bit of a policy, which is 0 by default: read 429 like any other 4xx, as RFC 9309 does.
@@ -68,29 +67,6 @@ pub struct robotgate_state_details {
     has_copy: bool,
 }
 
-/// A fetch under way, whose body the caller keeps. It takes 160 bytes, aligned as a `uint64_t`.
-#[repr(C)]
-pub struct robotgate_fetch {
-    opaque: [MaybeUninit<u64>; 20],
-}
-
-// SAFETY: it is laid out as the trait asks, and the tag is its own.
-unsafe impl Storage for robotgate_fetch {
-    type Value = (Fetch, Event);
-    const TAG: u32 = u32::from_be_bytes(*b"ftch");
-}
-
-/// What has come of a request before its status.
-const UNANSWERED: Event = Event::failure(Failure::Connection);
-
-/// Sets up the state of an origin that was never asked.
-#[unsafe(no_mangle)]
-pub extern "C" fn robotgate_state_init(
-    state: Option<&mut MaybeUninit<robotgate_state>>,
-) -> robotgate_error {
-    attempt(|| lent::preset(state, robotgate_state { bytes: State::new().to_bytes() }).map(drop))
-}
-
 /// Finds what a state says at the time `now`, in seconds on any clock that keeps running.
 #[unsafe(no_mangle)]
 pub extern "C" fn robotgate_state_read(
@@ -111,84 +87,6 @@ pub extern "C" fn robotgate_state_read(
     };
     let state = decode(state);
     attempt(|| lent::preset(details, describe(state.unwrap_or_default())).and(state).map(drop))
-}
-
-/// Starts a fetch, whose first request is a GET of the origin's `/robots.txt`.
-///
-/// `policy` is 0, or bits of `ROBOTGATE_POLICY_*`.
-#[unsafe(no_mangle)]
-pub extern "C" fn robotgate_fetch_init(
-    fetch: Option<&mut robotgate_fetch>,
-    state: Option<&robotgate_state>,
-    policy: u32,
-) -> robotgate_error {
-    attempt(|| {
-        storage::clear(fetch)?.set((decode(state)?.begin(read_policy(policy)?), UNANSWERED));
-        Ok(())
-    })
-}
-
-/// Reports a response's HTTP status. That comes before its headers, and forgets any earlier ones.
-#[unsafe(no_mangle)]
-pub extern "C" fn robotgate_fetch_status(
-    fetch: Option<&mut robotgate_fetch>,
-    status: u16,
-) -> robotgate_error {
-    attempt(|| storage::get_mut(fetch).map(|(_, event)| *event = Event::http(status)))
-}
-
-/// Reports a header of the response. It is `ROBOTGATE_ERROR_NOT_READY` before the status.
-///
-/// `Location`, `Cache-Control`, `Expires`, `Age`, `Retry-After` and `Date` matter. An error ends the
-/// fetch.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn robotgate_fetch_header(
-    mut fetch: Option<&mut robotgate_fetch>,
-    name: *const c_char,
-    name_len: usize,
-    value: *const c_char,
-    value_len: usize,
-) -> robotgate_error {
-    attempt(|| {
-        let (onward, event) = storage::take(fetch.as_deref_mut())?;
-        // SAFETY: the header asks that both are valid for their lengths.
-        let (name, value) =
-            unsafe { (lent::bytes(name, name_len)?, lent::bytes(value, value_len)?) };
-        // A `Location` that was forgotten would turn a redirect into permission.
-        if event == UNANSWERED {
-            return Err(ROBOTGATE_ERROR_NOT_READY);
-        }
-        storage::clear(fetch)?.set((onward, event.with_header(name, value)));
-        Ok(())
-    })
-}
-
-/// Reports how the request ended, as one of `ROBOTGATE_FAILURE_*`, and the time.
-///
-/// If `must_follow` comes back true, request the response's `Location` and report that too.
-/// Otherwise the fetch has ended, and `state` is replaced. If its outcome is `found`, keep the body,
-/// unless the status was 304.
-#[unsafe(no_mangle)]
-pub extern "C" fn robotgate_fetch_report(
-    mut fetch: Option<&mut robotgate_fetch>,
-    failure: u32,
-    now: u64,
-    must_follow: Option<&mut MaybeUninit<bool>>,
-    state: Option<&mut MaybeUninit<robotgate_state>>,
-) -> robotgate_error {
-    attempt(|| {
-        let must_follow = lent::preset(must_follow, false)?;
-        let (state, failure) = (state.ok_or(ROBOTGATE_ERROR_NULL)?, read_failure(failure)?);
-        let (onward, event) = storage::take(fetch.as_deref_mut())?;
-        match onward.report(failure.map_or(event, Event::failure), now) {
-            Step::Follow(onward) => {
-                storage::clear(fetch)?.set((onward, UNANSWERED));
-                *must_follow = true;
-            }
-            Step::Done(new) => _ = state.write(robotgate_state { bytes: new.to_bytes() }),
-        }
-        Ok(())
-    })
 }
 
 fn decode(state: Option<&robotgate_state>) -> Result<State> {

@@ -38,10 +38,10 @@ unsafe impl Storage for robotgate_site {
 
 /// One fetch of a site's robots.txt, from the first request to a new record.
 ///
-/// It takes 288 bytes and 20 pointers, aligned as a `uint64_t`.
+/// It takes 304 bytes and 20 pointers, aligned as a `uint64_t`.
 #[repr(C)]
 pub struct robotgate_download {
-    opaque: [MaybeUninit<u64>; 36],
+    opaque: [MaybeUninit<u64>; 38],
     opaque_words: [MaybeUninit<usize>; 20],
 }
 
@@ -208,9 +208,7 @@ pub extern "C" fn robotgate_download_status(
     attempt(|| storage::get_mut(download).map(|download| download.status(status)))
 }
 
-/// Reports a header of the response. An error ends the download.
-///
-/// `Location`, `Cache-Control`, `Expires`, `Age`, `Retry-After` and `Date` matter.
+/// Reports a header of the response. Pass them all. An error ends the download.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn robotgate_download_header(
     mut download: Option<&mut robotgate_download>,
@@ -241,8 +239,9 @@ pub extern "C" fn robotgate_download_follow(download: Option<&mut robotgate_down
 
 /// Reads the next chunk of the body, and hands over each sitemap that ends in it.
 ///
-/// The body must come after its status, and be free of any chunking and compression. That of an
-/// error or a redirect is ignored. An empty chunk may be NULL. An error ends the download.
+/// A body that is still chunked or compressed, or that comes before its status, leaves the site
+/// unreachable. That of an error or a redirect is ignored. An empty chunk may be NULL. An error
+/// ends the download.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn robotgate_download_feed(
     download: Option<&mut robotgate_download>,

@@ -7,8 +7,10 @@ find_package(robotgate 0.1 REQUIRED)
 set(CMAKE_C_STANDARD 99)
 add_compile_options(-O2 -g -Wall -Wextra -Wpedantic -Wconversion -Werror)
 
-add_executable(api api.c)
-target_link_libraries(api robotgate::shared)
+foreach(program answer api)
+  add_executable(${program} ${program}.c)
+  target_link_libraries(${program} robotgate::shared)
+endforeach()
 
 foreach(program verdicts visit)
   add_executable(${program} ${program}.c jobs.c)

@@ -178,13 +178,19 @@ static void origins(void) {
     FAILS(robotgate_robots_url(TEXT(url), NULL, 99), NULL);
 }
 
-static void answer(robotgate_state *state, uint32_t policy, uint16_t status, uint64_t now) {
-    robotgate_fetch fetch;
-    bool must_follow = true;
-    OK(robotgate_fetch_init(&fetch, state, policy));
-    OK(robotgate_fetch_status(&fetch, status));
-    OK(robotgate_fetch_report(&fetch, ROBOTGATE_FAILURE_NONE, now, &must_follow, state));
-    CHECK(!must_follow);
+// Fetches once more, and keeps the record in the half of `records` that the site does not use.
+static robotgate_state answer(robotgate_site *site, char records[2][ROBOTGATE_MIN_BUFFER],
+                              uint32_t policy, uint16_t status, uint64_t days) {
+    char *record = records[days % 2];
+    robotgate_download download;
+    robotgate_state state = {{0}};
+    size_t len = 0;
+    OK(robotgate_download_init(&download, site, record, ROBOTGATE_MIN_BUFFER, policy));
+    OK(robotgate_download_status(&download, status));
+    OK(robotgate_download_finish(&download, ROBOTGATE_FAILURE_NONE, days * day, NULL, NULL, &len));
+    OK(robotgate_site_load(site, record, len));
+    OK(robotgate_site_state(site, &state));
+    return state;
 }
 
 static bool says(const robotgate_state *state, const char *outcome, uint32_t access) {
@@ -194,53 +200,32 @@ static bool says(const robotgate_state *state, const char *outcome, uint32_t acc
 }
 
 static void outages(void) {
-    robotgate_state with_copy;
-    robotgate_state without;
-    OK(robotgate_state_init(&with_copy));
-    CHECK(says(&with_copy, "not_fetched", ROBOTGATE_ACCESS_DISALLOW_ALL));
-    without = with_copy;
-    answer(&without, ROBOTGATE_POLICY_429_AS_UNAVAILABLE, 429, 0);
-    CHECK(says(&without, "unavailable", ROBOTGATE_ACCESS_ALLOW_ALL));
-    answer(&without, 0, 429, 0);
-    CHECK(says(&without, "unreachable", ROBOTGATE_ACCESS_DISALLOW_ALL));
-    answer(&with_copy, 0, 200, 0);
-    for (uint64_t now = day; now < 40 * day; now += day) {
-        answer(&with_copy, 0, 500, now);
-        answer(&without, 0, 500, now);
-    }
-    CHECK(says(&with_copy, "last_good_copy", ROBOTGATE_ACCESS_BY_RULES));
-    CHECK(says(&without, "given_up", ROBOTGATE_ACCESS_ALLOW_ALL));
-}
-
-static void fetches(void) {
+    static char records[2][ROBOTGATE_MIN_BUFFER];
+    robotgate_site site;
     robotgate_state state;
     robotgate_state_details details;
-    robotgate_fetch fetch;
-    bool must_follow = false;
-    OK(robotgate_state_init(&state));
-    FAILS(robotgate_fetch_init(&fetch, &state, 16), RANGE);
-    OK(robotgate_fetch_init(&fetch, &state, 0));
-    FAILS(robotgate_fetch_header(&fetch, TEXT("Location"), TEXT("/b")), NOT_READY);
-    FAILS(robotgate_fetch_status(&fetch, 301), NOT_READY);
-
-    OK(robotgate_fetch_init(&fetch, &state, 0));
-    OK(robotgate_fetch_status(&fetch, 301));
-    OK(robotgate_fetch_header(&fetch, TEXT("Location"), TEXT("/b")));
-    OK(robotgate_fetch_report(&fetch, ROBOTGATE_FAILURE_NONE, 5, &must_follow, &state));
-    CHECK(must_follow);
-    OK(robotgate_fetch_status(&fetch, 200));
-    OK(robotgate_fetch_header(&fetch, TEXT("cache-control"), TEXT("max-age=600")));
-    FAILS(robotgate_fetch_report(&fetch, 7, 5, &must_follow, &state), RANGE);
-    OK(robotgate_fetch_report(&fetch, ROBOTGATE_FAILURE_NONE, 5, &must_follow, &state));
-    OK(robotgate_state_read(&state, 604, &details));
-    CHECK(!must_follow && details.due_at == 605 && !details.is_due && details.has_copy);
-    CHECK(says(&state, "found", ROBOTGATE_ACCESS_BY_RULES));
+    OK(robotgate_site_init(&site, TEXT(home), &agent, NULL));
+    OK(robotgate_site_state(&site, &state));
+    CHECK(says(&state, "not_fetched", ROBOTGATE_ACCESS_DISALLOW_ALL));
+    state = answer(&site, records, ROBOTGATE_POLICY_429_AS_UNAVAILABLE, 429, 0);
+    CHECK(says(&state, "unavailable", ROBOTGATE_ACCESS_ALLOW_ALL));
+    for (uint64_t days = 1; days < 40; days++) {
+        state = answer(&site, records, 0, 429, days);
+    }
+    CHECK(says(&state, "given_up", ROBOTGATE_ACCESS_ALLOW_ALL));
+    state = answer(&site, records, 0, 200, 40);
+    OK(robotgate_state_read(&state, 40 * day, &details));
+    CHECK(details.due_at == 41 * day && !details.is_due && details.has_copy);
+    for (uint64_t days = 41; days < 80; days++) {
+        state = answer(&site, records, 0, 500, days);
+    }
+    CHECK(says(&state, "last_good_copy", ROBOTGATE_ACCESS_BY_RULES));
 
     memset(&state, 0xFF, sizeof state);
-    FAILS(robotgate_state_read(&state, 604, &details), NOTHING_STORED);
+    FAILS(robotgate_state_read(&state, 0, &details), NOTHING_STORED);
     CHECK(details.is_due && details.access == ROBOTGATE_ACCESS_DISALLOW_ALL);
     state.bytes[0] = 2;
-    FAILS(robotgate_fetch_init(&fetch, &state, 0), UNKNOWN_VERSION);
+    FAILS(robotgate_state_read(&state, 0, &details), UNKNOWN_VERSION);
 }
 
 static void sites(void) {
@@ -257,6 +242,7 @@ static void sites(void) {
     OK(robotgate_site_init(&site, TEXT(home), &agent, NULL));
     FAILS(robotgate_site_kept(&site, &kept), NO_RULES);
     FAILS(robotgate_download_init(&download, &site, buffer, 255, 0), SHORT_BUFFER);
+    FAILS(robotgate_download_init(&download, &site, buffer, sizeof buffer, 16), RANGE);
 
     OK(robotgate_download_init(&download, &site, buffer, sizeof buffer, 0));
     FAILS(robotgate_download_url(&download, url, 30), SHORT_BUFFER);
@@ -307,7 +293,6 @@ int main(void) {
     streams();
     origins();
     outages();
-    fetches();
     sites();
     messages();
     return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

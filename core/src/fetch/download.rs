@@ -72,17 +72,16 @@ impl<'s, 'b> Download<'s, 'b> {
         before(self.stream.bytes(), self.url_len)
     }
 
-    /// Reports the response's HTTP status. A 206 counts as a broken body, since it may be a part.
+    /// Reports the response's HTTP status.
     pub fn status(&mut self, status: u16) {
-        self.event.cause =
-            if status == 206 { Cause::Failure(Failure::BrokenBody) } else { Cause::Status(status) };
+        self.event.reported = Cause::Status(status);
         self.stage = match self.stage {
             Stage::AwaitingStatus | Stage::InHead => Stage::InHead,
             Stage::InBody | Stage::InIgnoredBody | Stage::Muddled => Stage::Muddled,
         };
     }
 
-    /// Reports a header of the response. [`Event::with_header`] says which matter.
+    /// Reports a header of the response. Pass them all.
     pub fn header(&mut self, name: impl AsRef<[u8]>, value: impl AsRef<[u8]>) {
         self.note(name.as_ref(), value.as_ref().trim_ascii());
     }
@@ -109,10 +108,11 @@ impl<'s, 'b> Download<'s, 'b> {
 
     /// Reads the next chunk of the body, and hands over each sitemap that ends in it.
     ///
-    /// The body must be free of any chunking and compression. That of an error or a redirect is
-    /// ignored. One that comes before its status counts as broken.
+    /// A body that is still chunked or compressed, or that comes before its status, leaves the site
+    /// unreachable. That of an error or a redirect is ignored.
     pub fn feed(&mut self, chunk: impl AsRef<[u8]>, on_sitemap: impl FnMut(&[u8])) {
         if self.enter_body() {
+            self.event.note_body(chunk.as_ref());
             self.stream.feed(chunk, on_sitemap);
         }
     }
@@ -192,6 +192,6 @@ impl<'s, 'b> Download<'s, 'b> {
 
     /// Whether the response's body is the file.
     fn has_file(&self) -> bool {
-        matches!(self.event.cause, Cause::Status(it) if self.policy.meaning(it) == Meaning::Found)
+        self.policy.meaning_of(self.event.cause()) == Meaning::Found
     }
 }

@@ -1,22 +1,38 @@
-//! What came of one request, and what its headers say about time.
+//! What came of one request: whether it is the site's whole answer, and what it says about time.
 
+use super::body::Body;
 use crate::outcome::{Cause, Failure};
-use crate::util::bytes::{number, strip_prefix_ignore_case};
+use crate::util::bytes::{number, split_while, strip_prefix_ignore_case};
 use crate::util::date;
 
 /// What came of one request, to be [reported](super::Fetch::report).
+///
+/// Give it the status, every header and the start of the body. It then knows a proxy's answer, a
+/// part of a file and a body that nobody decoded, none of which may pass for a file with no rules.
 ///
 /// Report success only once the body has arrived whole, or up to the size limit. A body that
 /// broke off is [`Failure::BrokenBody`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Event {
-    pub(super) cause: Cause,
+    /// The status, reply or failure as it was reported.
+    pub(super) reported: Cause,
     pub(super) has_location: bool,
+    is_whole_range: bool,
+    proxy: Proxy,
+    body: Body,
     max_age: Option<u32>,
     expires: Option<u64>,
     age: u32,
     retry_after: Option<RetryAfter>,
     date: Option<u64>,
+}
+
+/// What a proxy's headers say about who wrote the response.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Proxy {
+    Site,
+    Either,
+    Itself,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,8 +57,7 @@ impl Event {
         Self::new(Cause::Failure(failure))
     }
 
-    /// Notes a response header. `Location`, `Cache-Control`, `Expires`, `Age`, `Retry-After` and
-    /// `Date` matter, and others are ignored.
+    /// Notes a response header. Pass them all: those that do not matter are ignored.
     ///
     /// A date in `Expires` or `Retry-After` is measured from `Date`. Only where that is missing must
     /// the caller's clock be Unix time.
@@ -52,15 +67,31 @@ impl Event {
         self
     }
 
-    /// The status, reply or failure.
-    pub const fn cause(&self) -> Cause {
-        self.cause
+    /// Notes the next bytes of the body, as they will be parsed. Only the first 64 matter.
+    #[must_use]
+    pub fn with_body(mut self, bytes: impl AsRef<[u8]>) -> Self {
+        self.note_body(bytes.as_ref());
+        self
     }
 
-    const fn new(cause: Cause) -> Self {
+    /// The status, reply or failure, or else why the response is not the site's whole answer.
+    pub fn cause(&self) -> Cause {
+        let Cause::Status(status) = self.reported else { return self.reported };
+        match (status, self.proxy) {
+            (407, _) | (403, Proxy::Either) | (300.., Proxy::Itself) => Cause::Proxy(status),
+            (206, _) if !self.is_whole_range => Cause::Partial,
+            (200..300, _) if self.body.is_undecoded() => Cause::Undecoded,
+            _ => self.reported,
+        }
+    }
+
+    const fn new(reported: Cause) -> Self {
         Self {
-            cause,
+            reported,
             has_location: false,
+            is_whole_range: false,
+            proxy: Proxy::Site,
+            body: Body::EMPTY,
             max_age: None,
             expires: None,
             age: 0,
@@ -70,22 +101,35 @@ impl Event {
     }
 
     pub(super) fn note(&mut self, name: &[u8], value: &[u8]) {
-        if name.eq_ignore_ascii_case(b"location") {
+        let is = |known: &[u8]| name.eq_ignore_ascii_case(known);
+        if is(b"location") {
             self.has_location |= !value.is_empty();
-        } else if name.eq_ignore_ascii_case(b"cache-control") {
+        } else if is(b"cache-control") {
             let ages = value.split(|&b| b == b',').filter_map(max_age);
             self.max_age = ages.chain(self.max_age).min();
-        } else if name.eq_ignore_ascii_case(b"expires") {
+        } else if is(b"expires") {
             // RFC 9111 reads a malformed date, such as the usual `0`, as one in the past.
             self.expires = date::parse(value).or(Some(0));
-        } else if name.eq_ignore_ascii_case(b"age") {
+        } else if is(b"age") {
             self.age = number(value).unwrap_or(0);
-        } else if name.eq_ignore_ascii_case(b"retry-after") {
+        } else if is(b"retry-after") {
             let seconds = number(value).map(RetryAfter::Seconds);
             self.retry_after = seconds.or_else(|| date::parse(value).map(RetryAfter::Date));
-        } else if name.eq_ignore_ascii_case(b"date") {
+        } else if is(b"date") {
             self.date = date::parse(value);
+        } else if is(b"content-range") {
+            self.is_whole_range = is_whole_range(value).unwrap_or(false);
+        } else if is(b"proxy-status") {
+            self.proxy = self.proxy.max(author(value));
+        } else if is(b"x-squid-error") {
+            self.proxy = Proxy::Itself;
+        } else if is(b"content-encoding") || is(b"transfer-encoding") {
+            self.body.has_coding = true;
         }
+    }
+
+    pub(super) fn note_body(&mut self, bytes: &[u8]) {
+        self.body.push(bytes);
     }
 
     /// For how many more seconds the response is fresh. It has `usual` in all, unless it says.
@@ -107,6 +151,13 @@ impl Event {
     }
 }
 
+/// An event with no headers and no body yet.
+impl From<Cause> for Event {
+    fn from(cause: Cause) -> Self {
+        Self::new(cause)
+    }
+}
+
 /// The age that one directive of `Cache-Control` allows.
 fn max_age(directive: &[u8]) -> Option<u32> {
     let directive = directive.trim_ascii();
@@ -115,4 +166,26 @@ fn max_age(directive: &[u8]) -> Option<u32> {
     }
     let ([b'"', digits @ .., b'"'] | digits) = strip_prefix_ignore_case(directive, b"max-age=")?;
     number(digits)
+}
+
+/// Whether a `Content-Range` is like `bytes 0-99/100`.
+fn is_whole_range(value: &[u8]) -> Option<bool> {
+    let (last, rest) = split_while(strip_prefix_ignore_case(value, b"bytes 0-")?, |it| it != b'/');
+    Some(number(last)?.checked_add(1)? == number(rest.get(1..)?)?)
+}
+
+/// RFC 9209 marks a proxy's own answer with `error`, and one that it passed on may have
+/// `received-status`.
+fn author(proxy_status: &[u8]) -> Proxy {
+    let has = |key| {
+        let mut parameters = proxy_status.split(|&byte| byte == b';');
+        parameters.any(|parameter| parameter.trim_ascii().starts_with(key))
+    };
+    if has(b"error=".as_slice()) {
+        Proxy::Itself
+    } else if has(b"received-status=") {
+        Proxy::Site
+    } else {
+        Proxy::Either
+    }
 }

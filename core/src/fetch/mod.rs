@@ -24,6 +24,7 @@
 //! On a device, [`Site`] joins this to a [`Stream`](crate::Stream) and a record for flash.
 
 mod address;
+mod body;
 mod download;
 mod event;
 mod location;

@@ -107,9 +107,9 @@ impl Pace {
     /// With no `Retry-After`, such a site is left alone for 2 seconds, doubling up to the cap. A date
     /// in that header needs a `Date` header, or a clock that counts from 1970.
     pub fn report(&mut self, event: Event, now: Duration) -> bool {
-        let is_refused = matches!(event.cause, Cause::Status(429 | 503));
+        let is_refused = matches!(event.reported, Cause::Status(429 | 503));
         self.refusals = if is_refused { self.refusals.saturating_add(1) } else { 0 };
-        let hold = match (event.cause, event.retry_after(now.as_secs())) {
+        let hold = match (event.reported, event.retry_after(now.as_secs())) {
             (Cause::Status(300..), Some(seconds)) => Duration::from_secs(seconds.into()),
             _ if is_refused => Duration::from_secs(1 << self.refusals.min(16)).min(self.cap),
             _ => Duration::ZERO,

@@ -65,7 +65,7 @@ impl Policy {
         Self { has_google_schedule: yes, ..self }
     }
 
-    /// What an HTTP status means.
+    /// What an HTTP status means, if it is the site's whole answer. [`Event::cause`] tells that.
     ///
     /// ```
     /// use robotgate_core::fetch::{Meaning, Policy};
@@ -77,9 +77,20 @@ impl Policy {
         match status {
             200..=299 => Meaning::Found,
             300..=399 => Meaning::Redirect,
+            407 => Meaning::Unreachable,
             429 if !self.is_429_unavailable => Meaning::Unreachable,
             400..=499 => Meaning::Unavailable,
             500..=599 if self.is_5xx_unavailable => Meaning::Unavailable,
+            _ => Meaning::Unreachable,
+        }
+    }
+
+    /// What came of a request for robots.txt means.
+    pub const fn meaning_of(self, cause: Cause) -> Meaning {
+        match cause {
+            Cause::Status(status) => self.meaning(status),
+            Cause::FtpReply(226 | 250) => Meaning::Found,
+            Cause::FtpReply(550) => Meaning::Unavailable,
             _ => Meaning::Unreachable,
         }
     }
@@ -180,14 +191,9 @@ impl State {
 impl Fetch {
     /// Takes what came of the latest request, and the time.
     pub fn report(self, event: Event, now: u64) -> Step {
-        let is_confirmed = event.cause == Cause::Status(304) && self.before.has_copy;
-        let meaning = match event.cause {
-            _ if is_confirmed => Meaning::Found,
-            Cause::Status(status) => self.policy.meaning(status),
-            Cause::FtpReply(226 | 250) => Meaning::Found,
-            Cause::FtpReply(550) => Meaning::Unavailable,
-            _ => Meaning::Unreachable,
-        };
+        let cause = event.cause();
+        let is_confirmed = cause == Cause::Status(304) && self.before.has_copy;
+        let meaning = if is_confirmed { Meaning::Found } else { self.policy.meaning_of(cause) };
         // A 304 need not repeat the headers of the response that it confirms.
         let inherits = is_confirmed && self.before.failures == 0;
         let freshness = event.freshness(if inherits { self.before.lifetime } else { DAY }, now);
@@ -207,25 +213,25 @@ impl Fetch {
                 settled(Outcome::Unavailable(Cause::TooManyRedirects), DAY)
             }
             Meaning::Redirect | Meaning::Unavailable => {
-                settled(Outcome::Unavailable(event.cause), freshness)
+                settled(Outcome::Unavailable(cause), freshness)
             }
-            Meaning::Unreachable => self.failed(&event, now),
+            Meaning::Unreachable => self.failed(cause, event.retry_after(now), now),
         })
     }
 
-    fn failed(&self, event: &Event, now: u64) -> State {
+    fn failed(&self, cause: Cause, retry_after: Option<u32>, now: u64) -> State {
         let State { outage, failures, has_copy, .. } = self.before;
         let outage = if failures == 0 { 0 } else { outage.saturating_add(self.counted_gap(now)) };
         let has_copy = has_copy && self.policy.keeps_copy(outage);
         let patience_left = self.policy.patience().checked_sub(outage);
         let outcome = match patience_left {
-            Some(_) => Outcome::Unreachable(event.cause),
-            None if has_copy => Outcome::LastGoodCopy(event.cause),
-            None => Outcome::GivenUp(event.cause),
+            Some(_) => Outcome::Unreachable(cause),
+            None if has_copy => Outcome::LastGoodCopy(cause),
+            None => Outcome::GivenUp(cause),
         };
-        let wait = event.retry_after(now).unwrap_or_else(|| {
+        let wait = retry_after.unwrap_or_else(|| {
             // A retry just after patience ends lets the outcome change on time.
-            back_off(event.cause, failures).min(patience_left.map_or(u32::MAX, |left| left + 1))
+            back_off(cause, failures).min(patience_left.map_or(u32::MAX, |left| left + 1))
         });
         let (lifetime, failures) = (wait.clamp(MINUTE, DAY), failures.saturating_add(1));
         State { outcome, fetched_at: now, lifetime, outage, failures, has_copy }

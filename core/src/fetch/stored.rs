@@ -106,6 +106,9 @@ fn encode_cause(cause: Cause) -> (u8, u16) {
         Cause::Failure(Failure::Timeout) => (7, 0),
         Cause::Failure(Failure::BrokenBody) => (8, 0),
         Cause::Failure(Failure::RefusedRedirect) => (9, 0),
+        Cause::Proxy(status) => (10, status),
+        Cause::Partial => (11, 0),
+        Cause::Undecoded => (12, 0),
     }
 }
 
@@ -120,6 +123,9 @@ fn decode_cause(kind: u8, code: u16) -> Option<Cause> {
         7 => Cause::Failure(Failure::Timeout),
         8 => Cause::Failure(Failure::BrokenBody),
         9 => Cause::Failure(Failure::RefusedRedirect),
+        10 => Cause::Proxy(code),
+        11 => Cause::Partial,
+        12 => Cause::Undecoded,
         _ => return None,
     })
 }

@@ -2,7 +2,6 @@
 
 mod expiry;
 mod fetch;
-mod opt_outs;
 mod origin;
 mod pace;
 mod site;

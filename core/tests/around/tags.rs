@@ -1,5 +1,5 @@
-use robotgate_core::Agent;
 use robotgate_core::tags::{Directives, Effect, Flag, ImagePreview, Tags};
+use robotgate_core::{Agent, Signals};
 
 fn of_headers(agent: &str, values: &[&str]) -> Tags {
     let agent: Agent = agent.parse().unwrap();
@@ -109,4 +109,31 @@ fn a_directive_names_its_crawler_and_is_shown_as_pages_write_it() {
     assert!(tags.may_index() && !tags.may_follow());
     assert_eq!(tags.flags().next().unwrap().to_string(), "nofollow");
     assert_eq!(tags.max_image_preview().unwrap().to_string(), "large");
+}
+
+fn effects(name: &str, content: &str) -> Vec<Effect> {
+    let directives = Directives::of_meta(name, content).filter(|it| it.applies_to(&Agent::ANY));
+    directives.map(|it| it.effect()).collect()
+}
+
+#[test]
+fn noml_and_nocache_are_flags() {
+    assert_eq!(effects("robots", "NoML, nocache"), [Flag::NoMl, Flag::NoCache].map(Effect::Flag));
+}
+
+#[test]
+fn a_reservation_is_for_every_crawler() {
+    assert_eq!(effects("TDM-Reservation", " 1 "), [Effect::Flag(Flag::TdmReservation)]);
+    assert_eq!(effects("tdm-reservation", "0"), [Effect::NoRestriction]);
+    assert_eq!(effects("tdm-reservation", "yes ::"), [Effect::BadValue; 2]);
+}
+
+#[test]
+fn a_header_carries_signals() {
+    let first = |name, value: &'static str| {
+        Signals::of_header(name, value.as_bytes())?.next().map(|it| (it.key(), it.permits()))
+    };
+    assert_eq!(first("Content-Usage", " train-ai=n"), Some(("train-ai", false)));
+    assert_eq!(first("content-signal", "search=yes"), Some(("search", true)));
+    assert_eq!(first("Content-Type", "search=yes"), None);
 }

@@ -4,7 +4,6 @@ mod agents;
 mod allocation;
 mod cases;
 mod columns;
-mod opt_outs;
 mod records;
 mod shared;
 mod stream;

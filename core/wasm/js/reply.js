@@ -1,9 +1,12 @@
 // What came of one request for robots.txt. A body that is not the text of a whole file would read
 // as a file with no rules, so here it becomes a failure.
+//
+// This is a copy of what core's `Event` decides, so that the matcher alone can read a response. The
+// cases in core/tests/cases hold it to the original.
 
 import { wrongType } from "./arguments.js";
 import { readStream } from "./load.js";
-import { problemOf } from "./warnings.js";
+import { compressionOf, hasBinary } from "./problem.js";
 
 /** @import { Settings } from "./arguments.js" */
 
@@ -23,19 +26,6 @@ export const Failure = {
   TIMEOUT: -4,
   BROKEN_BODY: -5,
   REFUSED_REDIRECT: -6,
-};
-
-/** How compressed data starts, in hex. */
-const SIGNATURES = {
-  gzip: /^1f8b/,
-  zstd: /^28b52ffd/,
-  xz: /^fd377a585a00/,
-  bzip2: /^425a683[1-9]/,
-  lz4: /^04224d18/,
-  LZW: /^1f9d/,
-  zip: /^504b0304/,
-  "7z": /^377abcaf271c/,
-  rar: /^526172211a07/,
 };
 
 /**
@@ -70,14 +60,16 @@ export async function receive(pending, settings) {
     response.body && !response.body.getReader ? new Response(response.body).body : response.body;
   if (status < 200 || status > 299) {
     stream?.cancel().catch(() => {});
-    if (status === 407) return failure(Failure.CONNECTION, "the proxy wants a valid login");
+    if (isProxysOwn(response)) {
+      return failure(Failure.CONNECTION, `the proxy itself answered HTTP ${status}`);
+    }
     if (status === 0) return failure(Failure.CONNECTION, "the response is hidden from scripts");
     return { status, headers, body: null, detail: null };
   }
   if (response.bodyUsed) throw new TypeError("the response's body has been read already");
   try {
     const body = stream === null ? new Uint8Array() : await readText(stream, settings);
-    checkWhole(response, body, settings);
+    checkWhole(response, body);
     return { status, headers, body, detail: null };
   } catch (error) {
     return failure(Failure.BROKEN_BODY, error);
@@ -120,9 +112,8 @@ async function readText(stream, settings) {
 /**
  * @param {Response} response
  * @param {Uint8Array} body
- * @param {Settings} settings
  */
-function checkWhole({ status, headers }, body, { sizeLimit }) {
+function checkWhole({ status, headers }, body) {
   const [, last, length] = /^bytes 0-(\d+)\/(\d+)$/.exec(headers.get("content-range") ?? "") ?? [];
   if (status === 206 && Number(last) + 1 !== Number(length)) {
     throw new Error("only a part of the file was sent (HTTP 206)");
@@ -131,14 +122,17 @@ function checkWhole({ status, headers }, body, { sizeLimit }) {
   if (compression !== undefined) throw new Error(`${compression} bodies are not supported`);
   // A coding that `fetch` does not know is left as it is, and may have no signature.
   const coding = headers.get("content-encoding");
-  const isBinary = () => body[0] < 0xfe && body.some((byte) => byte < 9);
-  if (coding !== null && isBinary() && problemOf(body, sizeLimit) !== null) {
+  if (coding !== null && body[0] < 0xfe && hasBinary(String.fromCharCode(...body.slice(0, 64)))) {
     throw new Error(`the body, sent as ${JSON.stringify(coding)}, is not text`);
   }
 }
 
-/** @param {Uint8Array} body */
-function compressionOf(body) {
-  const start = Array.from(body.subarray(0, 6), (byte) => byte.toString(16).padStart(2, "0"));
-  return Object.entries(SIGNATURES).find(([, signature]) => signature.test(start.join("")))?.[0];
+/**
+ * Whether a proxy answered in the site's place, by the marks of RFC 9209 and of Squid.
+ * @param {Response} response
+ */
+function isProxysOwn({ status, headers }) {
+  const mark = headers.get("proxy-status");
+  if (status === 407 || headers.has("x-squid-error") || /;\s*error=/.test(mark ?? "")) return true;
+  return status === 403 && mark !== null && !/;\s*received-status=/.test(mark);
 }

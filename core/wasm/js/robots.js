@@ -3,10 +3,11 @@
 import { toSettings, toText } from "./arguments.js";
 import { STATUSES } from "./generated/statuses.js";
 import { convert, readStream } from "./load.js";
+import { problemOf } from "./problem.js";
 import { receive } from "./reply.js";
 import { Rules, setForegone } from "./rules.js";
 import { engine } from "./start.js";
-import { problemOf, refuseAddress } from "./warnings.js";
+import { refuseAddress } from "./warnings.js";
 
 /** @import { Settings } from "./arguments.js" */
 /** @import { Options, Outcome, Reason, Text } from "./index.js" */
@@ -110,7 +111,7 @@ export class Robots {
     return this.#result.cause;
   }
 
-  /** If the file has text but no record, words that say so, and otherwise `null`. */
+  /** Why the file may allow more than its author meant, in words, or `null`. */
   get problem() {
     return problemOf(this.#live().text, this.#settings.sizeLimit);
   }

@@ -1,11 +1,9 @@
 // Warns of input that was probably not what the caller meant, and refuses what surely was not.
-//
-// These are rough tests, since the library's exact ones would not fit the module's size.
+
+import { problemOf } from "./problem.js";
 
 /** @import { Input } from "./arguments.js" */
 
-const TEXT_LINE = /^[^\S\r\n]*[^\s#]/m;
-const RECORD_LINE = /^[^\S\r\n]*(user.?agent|sitemap)/im;
 /** A second word before a version, or a second product after one. */
 const HEADER = /^[^/(,]*[^\s/(,] [^\s/(,]+\/|\/\S* +\(?[a-z][\w-]*[/)]/i;
 /** A URL, or a path to robots.txt, and nothing else. */
@@ -16,8 +14,6 @@ const NAME = /^\s*[^\s:#</(][^\r\n:#</(]*([/(][^\r\n]*)?(\r?\n)?$/;
 /** How much of an agent is looked at. */
 const MAX_NAMES_LEN = 1024;
 
-const decoder = new TextDecoder();
-
 /** @type {Set<string>} */
 const given = new Set();
 
@@ -25,21 +21,6 @@ const given = new Set();
 export function warnOnce(message) {
   if (!given.has(message)) console.warn(`robotgate: ${message}`);
   given.add(message);
-}
-
-/**
- * What is wrong with a file that has text but no record, or else `null`.
- * @param {Input} file
- * @param {number} sizeLimit
- */
-export function problemOf(file, sizeLimit) {
-  const text =
-    typeof file === "string"
-      ? file.slice(0, sizeLimit)
-      : decoder.decode(file.subarray(0, sizeLimit));
-  return TEXT_LINE.test(text) && !RECORD_LINE.test(text)
-    ? "has text that was not understood and no rules, so everything is allowed"
-    : null;
 }
 
 /**
@@ -53,7 +34,9 @@ export function warnAboutFile(file, sizeLimit) {
 
 /** @param {string} names */
 export function warnAboutAgent(names) {
-  if (names.includes("/") && HEADER.test(names.slice(0, MAX_NAMES_LEN))) {
+  if (names.trim() === "") {
+    warnOnce("the agent is empty, so only the * group applies");
+  } else if (names.includes("/") && HEADER.test(names.slice(0, MAX_NAMES_LEN))) {
     warnOnce("the agent looks like a User-Agent header: give only the crawler's name");
   }
 }

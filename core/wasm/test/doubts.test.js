@@ -3,24 +3,10 @@ import { test } from "node:test";
 
 import { Agent, Robots, Rules } from "robotgate";
 
-test("a file with text but no record has a problem, and one warning", (t) => {
+test("each warning is given once", (t) => {
   const warn = t.mock.method(console, "warn", () => {});
-  for (const sound of ["", "\uFEFF # Welcome", "Sitemap: /s.xml", "User-agent: A\nDisallow: /"]) {
-    assert.equal(new Robots(sound).problem, null);
-    new Rules(sound, "Kite/1.0 (+https://kite.test/bot)");
-  }
-  assert.equal(warn.mock.callCount(), 0);
-  for (const odd of ['"User-agent: *"\n"Disallow: /"', Buffer.from([0x1f, 0x8b, 8, 0])]) {
-    assert.match(new Robots(odd).problem, /not understood/);
-    new Rules(odd, "Kite");
-  }
+  for (const odd of ["Keep out", "User-agent: *\nDisalllow: /"]) new Rules(odd, "Kite");
   assert.equal(warn.mock.callCount(), 1);
-});
-
-test("an agent that looks like a header gets a warning", (t) => {
-  const warn = t.mock.method(console, "warn", () => {});
-  new Rules("", "Kite Crawler libwww/5.0");
-  assert.match(warn.mock.calls[0].arguments[0], /header/);
 });
 
 test("a size limit past the maximum is refused", () => {

@@ -53,13 +53,8 @@ impl AgentFlags {
         let is_url = names.starts_with('/') || network::as_url(names.as_ref()).is_some();
         ensure!(!is_url, "{names} is a URL or a path, where the crawler's name should be");
         let agent = if self.exact_agent { Agent::exact(names)? } else { Agent::new(names)? };
-        if names.trim().is_empty() {
-            output::warn("the agent is empty, so only the * group applies");
-        } else if user_agent::looks_like_header(names) {
-            output::warn(format_args!(
-                "the agent looks like a User-Agent header, and was read as `{agent}`: \
-                 give only the crawler's name"
-            ));
+        if let Some(doubt) = user_agent::doubt(names) {
+            output::warn(doubt);
         } else if lists_unrelated_crawlers(names) {
             output::warn(format_args!(
                 "`{names}` is read as one crawler, and a comma list as its fallback order: \

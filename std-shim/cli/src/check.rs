@@ -12,7 +12,7 @@ use robotgate::{Agent, Reason, Verdict, text};
 use serde::Serialize;
 
 use crate::args::{AgentFlags, Reading};
-use crate::list::Column;
+use crate::list::Layout;
 use crate::output::{self, BAD, FAINT, GOOD, Output, Status};
 use crate::{input, network, url_list};
 
@@ -50,7 +50,7 @@ pub(crate) struct Args {
     expect: Option<Expected>,
 
     #[command(flatten)]
-    column: Column,
+    layout: Layout,
 
     #[command(flatten)]
     agent_flags: AgentFlags,
@@ -87,7 +87,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let mut site = network::as_url(&args.file).and_then(|url| OriginBuf::of(url).ok());
     let (mut count, mut unexpected) = (0_u64, 0_u64);
     let mut first_unexpected = None;
-    url_list::answer_each(&args.urls, &args.column, options.dialect(), |url, out| {
+    url_list::answer_each(&args.urls, &args.layout, options.dialect(), |url, out| {
         let is_elsewhere = |site: &mut OriginBuf| OriginBuf::of(url).is_ok_and(|it| it != *site);
         if let Some(site) = site.take_if(is_elsewhere) {
             output::warn(format_args!(

@@ -16,7 +16,7 @@ use robotgate::{Agent, Reason, text};
 use serde::Serialize;
 
 use crate::args::{AgentFlags, Reading};
-use crate::list::Column;
+use crate::list::Layout;
 use crate::network::{self, Network};
 use crate::output::{self, FAINT, Output, Status};
 use crate::{check, input, url_list};
@@ -57,7 +57,7 @@ pub(crate) struct Args {
     jobs: u16,
 
     #[command(flatten)]
-    column: Column,
+    layout: Layout,
 
     #[command(flatten)]
     agent_flags: AgentFlags,
@@ -81,9 +81,9 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     // These threads are not joined, so that a closed pipe ends the command whatever they wait for.
     let (sender, urls) = mpsc::sync_channel(READ_AHEAD);
     let mut ahead = Prefetch::new(&client, &agent, args.jobs);
-    let (given, column) = (args.urls.clone(), args.column.clone());
+    let (given, layout) = (args.urls.clone(), args.layout.clone());
     thread::spawn(move || {
-        let read = url_list::read_each(&given, &column, options.dialect(), io::stdin(), |url| {
+        let read = url_list::read_each(&given, &layout, options.dialect(), io::stdin(), |url| {
             ahead.start(url);
             Ok(sender.send(Ok(url.to_vec()))?)
         });

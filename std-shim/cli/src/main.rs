@@ -2,13 +2,13 @@
 
 mod args;
 mod audit;
-mod bulk;
 mod check;
 mod crawlers;
 mod diff;
 mod fetch;
 mod filter;
 mod input;
+mod inputs;
 mod lint;
 mod list;
 mod network;
@@ -17,6 +17,7 @@ mod scan;
 mod show;
 mod sitemap;
 mod store;
+mod table;
 mod tags;
 mod url_list;
 

@@ -1,21 +1,21 @@
 //! `robotgate scan`: a table from many files.
 
 use std::io::Write;
-use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, ensure};
-use robotgate::scan::{Capture, Scanner, Summary};
+use robotgate::scan::{Capture, Row, Scanner, Share};
 
 use crate::args::{AgentFlags, Reading};
-use crate::bulk::table::Format;
-use crate::bulk::{Inputs, Parts, Tally, Work};
+use crate::inputs::{self, Inputs};
+use crate::list::Layout;
 use crate::output::{Output, Status};
+use crate::table::Table;
 
 const EXAMPLES: &str = "\
 Examples:
   robotgate scan archives/ --agent GPTBot --agent Googlebot > rows.jsonl
   robotgate scan archives/ --agent GPTBot --agent CCBot --summary --csv
-  robotgate scan crawl.db --agent GPTBot --summary --reach
+  robotgate scan crawl.db --agent GPTBot --summary
   find files -name robots.txt | robotgate scan --files-from - --agent GPTBot --path /blog/
 
 Exit status: 0, or 2 if any record or file could not be read. The others are still scanned.";
@@ -23,10 +23,12 @@ Exit status: 0, or 2 if any record or file could not be read. The others are sti
 /// Print a row for every response and agent, from WARC archives or folders of files
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 pub(crate) struct Args {
     #[command(flatten)]
     inputs: Inputs,
+
+    #[command(flatten)]
+    layout: Layout,
 
     /// A crawler's name, or a comma list of names in fallback order. Repeat it for more crawlers
     #[arg(long = "agent", short, value_name = "AGENT", required = true)]
@@ -39,10 +41,6 @@ pub(crate) struct Args {
     /// Print only what share of the sites blocks each agent, counting each origin once
     #[arg(long)]
     summary: bool,
-
-    /// Add `reach`: whether the agent may fetch all, some or none of the site. A summary counts each
-    #[arg(long)]
-    reach: bool,
 
     #[command(flatten)]
     agent_flags: AgentFlags,
@@ -61,81 +59,31 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
     let options = args.reading.options();
-    let scanner = Scanner::new().with_options(&options).with_reach(args.reach);
-    let mut scanner = scanner.with_path(&args.path).context("--path")?;
+    let mut scanner =
+        Scanner::new().with_options(&options).with_path(&args.path).context("--path")?;
     for names in &args.agents {
         scanner = scanner.with_agent(names, &args.agent_flags.agent(names)?);
     }
-    let (scanner, format) = (&scanner, if args.csv { Format::Csv } else { Format::Json });
-
-    let store = args.inputs.store()?;
-    ensure!(args.summary || store.is_none(), "a store has sites and no rows, so add --summary");
-
-    let mut out = Output::new();
+    let (mut inputs, mut out) = (args.inputs.open(&args.layout)?, Output::new());
+    let is_store = inputs.store()?.is_some();
     let tally = if args.summary {
-        let mut summary = Summary::new(scanner);
-        let tally = if let Some(store) = store {
-            summary.add_store(&store)?;
-            None
-        } else {
-            Some(args.inputs.read(&Summing(scanner), &options, |part| {
-                summary.merge(part);
-                Ok(())
-            })?)
-        };
-        let columns = summary.columns();
-        format.write_header(&mut out, &columns)?;
-        for share in summary.shares() {
-            format.write_row(&mut out, &columns, &share.cells())?;
-        }
+        let (shares, tally) = scanner.summarize(inputs)?;
+        let table = Table::start(&mut out, Share::COLUMNS, args.csv)?;
+        shares.iter().try_for_each(|share| table.write(&mut out, share))?;
         tally
     } else {
-        let listing = Listing { scanner, columns: scanner.columns(), format };
-        format.write_header(&mut out, &listing.columns)?;
-        Some(args.inputs.read(&listing, &options, |rows| Ok(out.write_all(&rows)?))?)
+        ensure!(!is_store, "a store has sites and no rows, so add --summary");
+        let table = Table::start(&mut out, Row::COLUMNS, args.csv)?;
+        // The threads that read also write the text.
+        let to_text = |row: Row| {
+            let mut text = Vec::with_capacity(512);
+            table.write(&mut text, &row).expect("a vector takes any write");
+            let size = text.capacity();
+            (text, size)
+        };
+        let texts = |capture: &Capture<'_>| scanner.rows(capture).into_iter().map(to_text);
+        inputs.read(&options, texts, |text| out.write_all(&text))?
     };
     out.flush()?;
-    Ok(tally.as_ref().map_or(Status::Success, Tally::report))
-}
-
-/// Builds the text of the rows.
-struct Listing<'a> {
-    scanner: &'a Scanner,
-    columns: Vec<&'static str>,
-    format: Format,
-}
-
-impl Work for Listing<'_> {
-    type Part = Vec<u8>;
-
-    fn start(&self) -> Vec<u8> {
-        Vec::new()
-    }
-
-    fn add(&self, capture: &Capture<'_>, parts: &mut Parts<'_, Self>) -> ControlFlow<()> {
-        self.scanner.iter_rows(capture).try_for_each(|row| {
-            let text = parts.current();
-            let before = text.len();
-            let written = self.format.write_row(text, &self.columns, &row.cells());
-            written.expect("a vector takes any write");
-            let size = text.len() - before;
-            parts.grew(size)
-        })
-    }
-}
-
-/// Builds a summary.
-struct Summing<'a>(&'a Scanner);
-
-impl<'a> Work for Summing<'a> {
-    type Part = Summary<'a>;
-
-    fn start(&self) -> Summary<'a> {
-        Summary::new(self.0)
-    }
-
-    fn add(&self, capture: &Capture<'_>, parts: &mut Parts<'_, Self>) -> ControlFlow<()> {
-        parts.current().add(capture);
-        parts.grew(capture.response().map_or(0, |response| response.url().len()))
-    }
+    Ok(if is_store { Status::Success } else { inputs::report(&tally) })
 }

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use robotgate::Options;
 use robotgate::store::Store;
 
-use crate::bulk::{Inputs, load};
 use crate::input;
+use crate::inputs::{self, Inputs};
+use crate::list::Layout;
 use crate::output::Status;
 
 const EXAMPLES: &str = "\
@@ -32,14 +32,15 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     inputs: Inputs,
+
+    #[command(flatten)]
+    layout: Layout,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
     ensure!(!input::is_stdin(&args.store), "a store is a file, so it needs a name");
     let mut store = Store::create(&args.store)?;
-    // Whole bodies are stored, so no size limit applies yet.
-    let options = Options::new().with_size_limit(Options::MAX_SIZE_LIMIT);
-    let tally = load::into(&mut store, &args.inputs, &options)?;
+    let tally = store.load(args.inputs.open(&args.layout)?)?;
     writeln!(
         io::stderr(),
         "captures read: {}; files stored before: {}; origins in the store: {}",
@@ -47,5 +48,5 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
         tally.skipped,
         store.count_origins()?
     )?;
-    Ok(tally.report())
+    Ok(inputs::report(&tally))
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use robotgate::Dialect;
 
-use crate::list::{Column, Kind, List};
+use crate::list::{Kind, Layout, List};
 use crate::output::{self, Output, abridged};
 
 /// Calls `answer` with each of `urls`, or if there are none, with each URL on standard input.
@@ -16,12 +16,12 @@ use crate::output::{self, Output, abridged};
 /// Output is flushed before waiting for more, so that another program can ask one URL at a time.
 pub(crate) fn answer_each(
     urls: &[OsString],
-    column: &Column,
+    layout: &Layout,
     dialect: Dialect,
     mut answer: impl FnMut(&[u8], &mut Output) -> Result<()>,
 ) -> Result<()> {
     let out = RefCell::new(Output::new());
-    read_each(urls, column, dialect, FlushingStdin(&out), |url| {
+    read_each(urls, layout, dialect, FlushingStdin(&out), |url| {
         answer(url, &mut out.borrow_mut())
     })?;
     Ok(out.into_inner().flush()?)
@@ -30,13 +30,13 @@ pub(crate) fn answer_each(
 /// Calls `take` with each of `urls`, or if there are none, with each URL in `stdin`.
 pub(crate) fn read_each(
     urls: &[OsString],
-    column: &Column,
+    layout: &Layout,
     dialect: Dialect,
     stdin: impl Read,
     mut take: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
     ensure!(
-        urls.is_empty() || !column.is_given(),
+        urls.is_empty() || !layout.is_table(),
         "--column is for a table on standard input, so give no URL as an argument"
     );
     let mut given = Vec::new();
@@ -59,7 +59,7 @@ pub(crate) fn read_each(
         if io::stdin().is_terminal() {
             output::warn("no URL was given, so they are read from the terminal, one a line");
         }
-        let mut list = List::open("standard input", stdin, Kind::Urls, column)?;
+        let mut list = List::open("standard input", stdin, Kind::Urls, layout)?;
         while let Some(url) = list.next_entry()? {
             ask(url)?;
         }

@@ -91,7 +91,7 @@ fn scan_prints_a_row_for_each_response_and_agent() {
         "source": "a.warc.gz", "url": "https://shop.example/robots.txt", "status": 200,
         "agent": "ExampleBot", "access": "rules", "named": false, "allowed": true, "rules": 1,
         "crawl_delay": 1.5, "sitemaps": ["https://shop.example/s.xml"],
-        "signals": ["ai-train=no"], "truncated": false,
+        "signals": ["ai-train=no"], "truncated": false, "reach": "some",
     });
     assert_eq!(scan.rows()[1], expected);
 }
@@ -101,7 +101,7 @@ fn a_capture_that_broke_off_or_none_at_all_gets_a_warning() {
     let cut =
         member("https://a.example/robots.txt", "200 OK\r\nContent-Length: 99", "User-agent: *");
     let folder = folder_of(&[("cut.warc.gz", &cut)]);
-    for args in ["filter A cut.warc.gz", "scan cut.warc.gz -a A --summary"] {
+    for args in ["filter -a A cut.warc.gz", "scan cut.warc.gz -a A --summary"] {
         let run = run(&folder, args, "https://a.example/");
         assert!(run.code == 0 && run.stderr.contains("may lack rules: 1"), "{}", run.stderr);
     }
@@ -141,9 +141,9 @@ fn a_summary_counts_each_origin_once() {
     let folder = folder_of(&[("a.warc.gz", &sites()), ("b.warc.gz", &sites())]);
     assert_eq!(
         run(&folder, "scan . -a GPTBot -a ExampleBot --summary --csv", "").stdout,
-        "agent,sites,blocked,share,named,unreachable,unresolved\n\
-         \"GPTBot\",3,2,0.6666666666666666,2,1,0\n\
-         \"ExampleBot\",3,0,0.0,0,1,0\n"
+        "agent,sites,blocked,share,named,unreachable,unresolved,reach_all,reach_some,reach_none\n\
+         \"GPTBot\",3,2,0.6666666666666666,2,1,0,1,0,2\n\
+         \"ExampleBot\",3,0,0.0,0,1,0,1,2,0\n"
     );
 }
 
@@ -180,7 +180,7 @@ fn text_from_a_site_stays_text() {
     let csv = run(&folder, "scan =2+2.warc.gz -a A --csv", "").stdout;
     let expected = concat!(
         r#""'=2+2.warc.gz","http://a/"",=1",200,"A","rules",false,true,0,,"#,
-        r#""[""=cmd|\""/c calc\"",\u001b[2J\u009b""]","[]",false"#,
+        r#""[""=cmd|\""/c calc\"",\u001b[2J\u009b""]","[]",false,"all""#,
     );
     assert_eq!(csv.lines().nth(1), Some(expected));
 }
@@ -200,15 +200,17 @@ fn filter_keeps_the_allowed_urls_in_order() {
     let urls = "https://open.example/cart\nhttp://shop.example/cart\nhttps://new.example/\n\
         https://down.example/\nhttp://shop.example/hats\n";
 
-    let strict = run(&folder, "filter ExampleBot a.warc.gz", urls);
+    let strict = run(&folder, "filter -a ExampleBot a.warc.gz", urls);
     assert_eq!(strict.code, 0);
     assert_eq!(strict.stdout, "https://open.example/cart\nhttp://shop.example/hats\n");
     assert_eq!(
         strict.stderr,
-        "origins: 4; URLs: 2 allowed, 2 disallowed, 1 of unknown origins (held back), 0 unusable\n"
+        "origins: 4; URLs: 2 allowed, 2 disallowed, 1 of unknown origins (held back), 0 unusable\n\
+         causes: 1 by a rule, 0 by a signal, 1 unreachable (held back), 1 unknown (held back), \
+         0 unusable URLs, 0 unreadable rows\n"
     );
     assert_eq!(
-        run(&folder, "filter ExampleBot a.warc.gz --allow-unknown", urls).stdout,
+        run(&folder, "filter -a ExampleBot a.warc.gz --allow-unknown", urls).stdout,
         "https://open.example/cart\nhttps://new.example/\nhttp://shop.example/hats\n"
     );
 }
@@ -219,9 +221,9 @@ fn bad_arguments_and_lines_are_explained() {
     for (args, stdin, message) in [
         ("scan a.warc.gz -a A --path cart", "", "--path: "),
         ("scan - --files-from - -a A", "", "only once"),
-        ("filter A -", "", "name the archives"),
-        ("filter A robots.txt", "", "robots.txt: offset 0: expected a WARC"),
-        ("filter A a.warc.gz --allow-unknown", "/hats", "error: /hats: "),
+        ("filter -a A -", "", "name the archives"),
+        ("filter -a A robots.txt", "", "robots.txt: offset 0: expected a WARC"),
+        ("filter -a A a.warc.gz --allow-unknown", "/hats", "error: /hats: "),
     ] {
         let run = run(&folder, args, stdin);
         assert_eq!((run.code, run.stdout.as_str()), (2, ""), "{args}");

@@ -68,9 +68,11 @@ fn a_column_is_chosen_by_name_or_number() {
 
 #[test]
 fn a_list_that_cannot_be_understood_is_an_error_that_names_the_cause() {
-    let endless_row = format!("url,n\n/a.pdf,\"{}", "x\n".repeat(1 << 20));
     for (args, list, cause) in [
         (&[][..], b"/a.pdf,404\n".to_vec(), "--column"),
+        (&[], b"/a.pdf,12\n/b.pdf,moved\n".into(), "--plain"),
+        (&["--column", "url"], b"url,n\n/a,\"1\n".into(), "quote open"),
+        (&[], b"PAR1\x15\x04".into(), "Parquet"),
         (&[], b"/a.pdf\tfine\n".into(), "--column"),
         (&[], b"\"/a.pdf\";\"fine\"\n".into(), "--column"),
         (&[], b"url,state\n/a.pdf,fine\n".into(), "--column"),
@@ -82,8 +84,6 @@ fn a_list_that_cannot_be_understood_is_an_error_that_names_the_cause() {
         (&["--column", "3"], b"/a.pdf,1".into(), "column 3 holds no URL"),
         (&["--column", "1"], b"/a.pdf;1,5".into(), "commas or semicolons"),
         (&["--column", "url"], b"url,n\n/a,b.pdf,1".into(), "more than 2 cells"),
-        (&["--column", "url"], b"url,n\n/a,\"1\n/b.pdf,2\n".into(), "quote open"),
-        (&["--column", "url"], endless_row.into(), "quote open"),
         (&["--column", "url", "/a"], Vec::new(), "standard input"),
     ] {
         let (code, stdout, stderr) = run(args, list);
@@ -95,7 +95,6 @@ fn a_list_that_cannot_be_understood_is_an_error_that_names_the_cause() {
 fn a_doubtful_list_is_answered_with_one_warning() {
     for (args, list, warning) in [
         (&[][..], &b"/th\xE9/\n/th\xE9/a\n"[..], "not UTF-8"),
-        (&[], b"/a.pdf,fine\n/b.pdf,moved\n", "--column"),
         (&[], b"/a.pdf 200\n/b.pdf 200\n", "white space"),
         (&[], "/the\u{301}/".as_bytes(), "accent"),
         (&[], b"\n# nothing\n", "empty list"),
@@ -206,7 +205,7 @@ fn fetch_and_filter_take_a_column_too() {
             .unwrap()
     };
     let table = "url,n\nhttps://shop.test/a,1\nhttps://shop.test/b,2\n";
-    assert_eq!(run(&["filter", "Bot", "a.warc"], table), "url,n\nhttps://shop.test/b,2\n");
+    assert_eq!(run(&["filter", "-a", "Bot", "a.warc"], table), "url,n\nhttps://shop.test/b,2\n");
     // A path names no site, so nothing is requested.
     assert!(run(&["fetch", "Bot", "--json"], "url,n\n/a,1\n").starts_with(r#"{"url":"/a","#));
 }

@@ -79,7 +79,7 @@ impl Folder {
             (0..24_000).map(|n| format!("http://s{n}/{}\n", path(n))).collect::<Vec<_>>().concat()
         };
         let (closed, open) = (urls(&|n| n), urls(&|n| n + 1));
-        let run = self.run("filter A db -j 3", closed + &open);
+        let run = self.run("filter -a A db -j 3", closed + &open);
         assert!(run.stdout == open && run.stderr.starts_with("origins: 24003;"), "{}", run.stderr);
     }
 }
@@ -91,7 +91,7 @@ const URLS: &str = "http://news/\nhttp://old/2025/a\nhttp://news/art\nhttp://new
 fn a_url_passes_only_if_every_crawler_may_fetch_it() {
     let folder = Folder::new();
     for inputs in ["db", "a.warc b.warc"] {
-        let args = format!("filter CCBot {inputs} --purpose ai_training --signal ai-train");
+        let args = format!("filter -a CCBot {inputs} --purpose ai_training --signal ai-train");
         let run = folder.run(&format!("{args} --rejects rejects"), URLS);
         assert_eq!((run.code, &*run.stdout), (0, "http://news/\n"));
         assert_eq!(
@@ -103,20 +103,21 @@ fn a_url_passes_only_if_every_crawler_may_fetch_it() {
         let (rejects, captured) = (folder.rejects(), "2025-06-01T12:00:00Z");
         let first = json!({
             "url": "http://old/2025/a", "reason": "rule", "agent": "CCBot", "rule": "/2025",
-            "line": 2, "status": 200, "captured": captured,
+            "line": 2, "status": 200, "captured": captured, "allowed": false, "truncated": false,
         });
         assert_eq!((rejects.len(), &rejects[0]), (5, &first));
         assert_eq!(
             (&rejects[1]["agent"], &rejects[2]["rule"]),
             (&json!("ClaudeBot"), &json!("ai-train=no"))
         );
-        let down = json!({"url": "http://down/", "reason": "unreachable", "status": 503, "captured": captured});
-        assert_eq!(rejects[3..], [down, json!({"url": "http://new/", "reason": "unknown"})]);
+        let last = |it: &Value| json!([it["url"], it["reason"], it["status"], it["captured"]]);
+        assert_eq!(last(&rejects[3]), json!(["http://down/", "unreachable", 503, captured]));
+        assert_eq!(last(&rejects[4]), json!(["http://new/", "unknown", null, null]));
     }
     let run = folder.run("filter -a CCBot -a ClaudeBot --allow-unreachable db", URLS);
     assert_eq!(run.stdout, "http://news/\nhttp://news/blog\nhttp://down/\n");
-    assert!(folder.run("filter CCBot,ClaudeBot db", URLS).stderr.contains("repeat --agent"));
-    assert!(folder.run("filter A db --signal ai_train", URLS).stderr.contains("are ai-train"));
+    assert!(folder.run("filter -a CCBot,ClaudeBot db", URLS).stderr.contains("repeat --agent"));
+    assert!(folder.run("filter -a A db --signal ai_train", URLS).stderr.contains("ai-train"));
 }
 
 #[test]
@@ -125,7 +126,7 @@ fn json_lines_pass_whole_and_no_row_is_lost() {
     let rest = "{\"meta\":{\"url\":\"http://news/2025\"}}\n\n{\"meta\":{\"url\":null}}\n{\"meta\":\n[]\n{}";
     let folder = Folder::new();
     let run =
-        folder.run("filter CCBot db --field meta.url --rejects rejects", [kept, rest].concat());
+        folder.run("filter -a CCBot db --field meta.url --rejects rejects", [kept, rest].concat());
     assert_eq!((run.code, &*run.stdout), (2, kept));
     assert!(run.stderr.contains("the row `{}` has no field `meta.url`"), "{}", run.stderr);
     let rejects = folder.rejects();
@@ -134,7 +135,7 @@ fn json_lines_pass_whole_and_no_row_is_lost() {
     assert_eq!(rejects[3]["row"], "[]");
 
     let row = "{\"url\":\"http://news/\"}\n";
-    assert_eq!(folder.run("filter CCBot db", row).stdout, row);
+    assert_eq!(folder.run("filter -a CCBot db", row).stdout, row);
 }
 
 #[test]
@@ -145,20 +146,20 @@ fn a_tables_rows_pass_as_they_were_written() {
         let kept =
             ["text,\"URL\"", "\"two\nlines\", http://news/", &long, "#1,\"http://news/a,b\""];
         let table = [kept[0], "x,http://news/2025", kept[1], "", "a,b,c", kept[2], ",", kept[3]];
-        let run = folder.run("filter CCBot db --column url --rejects rejects", table.join(end));
+        let run = folder.run("filter -a CCBot db --column url --rejects rejects", table.join(end));
         assert_eq!((run.code, folder.rejects().len()), (2, 3));
         assert!(run.stdout == kept.join(end) + "\n", "{}", run.stderr);
     }
     let one_column = "url\nhttp://news/a,b\n";
-    assert_eq!(folder.run("filter CCBot db --column url", one_column).stdout, one_column);
-    let run = folder.run("filter CCBot db --column link", "id,url\n1,http://news/");
+    assert_eq!(folder.run("filter -a CCBot db --column url", one_column).stdout, one_column);
+    let run = folder.run("filter -a CCBot db --column link", "id,url\n1,http://news/");
     assert!(run.code == 2 && run.stderr.contains("no column is named `link`"), "{}", run.stderr);
 }
 
 #[test]
 fn a_program_can_ask_one_url_at_a_time() {
     let folder = Folder::new();
-    let mut child = folder.command("filter A db -j 2").stdin(Stdio::piped()).spawn().unwrap();
+    let mut child = folder.command("filter -a A db -j 2").stdin(Stdio::piped()).spawn().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for url in ["http://news/1", "http://news/2"] {
         writeln!(child.stdin.as_ref().unwrap(), "{url}").unwrap();
@@ -173,12 +174,10 @@ fn a_summary_takes_a_store_and_counts_reach() {
     let expected = "agent,sites,blocked,share,named,unreachable,unresolved,reach_all,reach_some,\
         reach_none\n\"CCBot\",2,0,0.0,2,1,0,0,2,0\n";
     for inputs in ["db", "a.warc b.warc"] {
-        let run = folder.run(&format!("scan {inputs} -a CCBot --summary --reach --csv"), "");
+        let run = folder.run(&format!("scan {inputs} -a CCBot --summary --csv"), "");
         assert_eq!((run.code, &*run.stdout), (0, expected));
     }
-    assert!(
-        folder.run("scan a.warc -a CCBot --reach", "").stdout.contains(",\"reach\":\"some\"}\n")
-    );
+    assert!(folder.run("scan a.warc -a CCBot", "").stdout.contains(",\"reach\":\"some\"}\n"));
 }
 
 #[test]
@@ -188,10 +187,10 @@ fn misplaced_and_damaged_stores_are_named() {
     folder.write("half", &store[..store.len() / 2]);
     for (args, message) in [
         ("scan db -a A", "add --summary"),
-        ("filter A db a.warc", "a store must be the only input"),
-        ("filter A half", "half: the store is damaged"),
+        ("filter -a A db a.warc", "a store must be the only input"),
+        ("filter -a A half", "half: the store is damaged"),
         ("filter -a A missing", "cannot read missing"),
-        ("filter A db --rejects ./db", "would overwrite"),
+        ("filter -a A db --rejects ./db", "would overwrite"),
         ("store a.warc b.warc", "a.warc: this is not a store"),
     ] {
         let run = folder.run(args, "http://new/");
@@ -219,7 +218,7 @@ fn a_store_is_read_while_it_is_written_and_survives_kills() {
         let mut writer = folder.command("store db many").spawn().unwrap();
         // Each reader is also a pause, so that later writers get further.
         for _ in 0..random.usize(0..=4 << round) {
-            assert_eq!(folder.run("filter A db", "http://old/").stdout, "http://old/\n");
+            assert_eq!(folder.run("filter -a A db", "http://old/").stdout, "http://old/\n");
         }
         writer.kill().unwrap();
         writer.wait().unwrap();
@@ -240,7 +239,7 @@ fn a_store_survives_running_out_of_room() {
         let output = shell.output().unwrap();
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains("db: cannot use the store"));
-        assert_eq!(folder.run("filter A db", "http://old/").stdout, "http://old/\n");
+        assert_eq!(folder.run("filter -a A db", "http://old/").stdout, "http://old/\n");
     }
     assert_eq!(folder.run("store db many", "").code, 0);
     folder.assert_holds_many();
@@ -253,10 +252,13 @@ fn what_may_lack_rules_gets_a_warning() {
     folder.write("paths", "a.warc\nb.warc\n");
     folder.run("store db big.warc", "");
     for (args, message) in [
-        ("filter A big.warc", "size limit, which may lack rules: 1 (first: http://big/robots.txt)"),
+        (
+            "filter -a A big.warc",
+            "size limit, which may lack rules: 1 (first: http://big/robots.txt)",
+        ),
         ("scan big.warc -a A --summary", "size limit, which may lack rules: 1"),
-        ("filter A db", "a file cut short, which may lack rules: 1"),
-        ("scan paths -a A", "no robots.txt record, which allow everything: 1 (first: paths)"),
+        ("filter -a A db", "a file cut short, which may lack rules: 1"),
+        ("scan paths -a A", "no rules, so everything is allowed: 1 (first: paths)"),
     ] {
         let run = folder.run(args, "http://big/");
         assert!(run.code == 0 && run.stderr.contains(message), "{args}: {}", run.stderr);
@@ -276,19 +278,19 @@ fn a_closed_pipe_keeps_the_status_of_damage() {
 fn a_slip_neither_lets_rows_through_in_silence_nor_destroys_them() {
     let folder = Folder::new();
     let url = "http://news/2025\n";
-    let overwriting = folder.run("filter CCBot db --rejects stdin", url);
+    let overwriting = folder.run("filter -a CCBot db --rejects stdin", url);
     assert!(overwriting.code == 2 && overwriting.stderr.contains("would overwrite"));
     assert_eq!(fs::read_to_string(folder.0.path().join("stdin")).unwrap(), url);
 
-    let missing = folder.run("filter CCBot nowhere.db --allow-unknown", url);
+    let missing = folder.run("filter -a CCBot nowhere.db --allow-unknown", url);
     assert_eq!((missing.code, &*missing.stdout), (2, ""));
     assert_eq!(folder.run("store empty stdin", "no archive").code, 2);
-    assert!(folder.run("filter CCBot empty", url).stderr.contains("holds no site's"));
-    assert!(folder.run("filter ai_training db", url).stderr.contains("use --purpose"));
+    assert!(folder.run("filter -a CCBot empty", url).stderr.contains("holds no site's"));
+    assert!(folder.run("filter -a ai_training db", url).stderr.contains("use --purpose"));
 
     let sound = "url,text\nhttp://news/a,\"two\nlines, \"\"quoted\"\"\"\n";
     let stray = "http://news/b,\"open\nhttp://news/2025,plain\nhttp://news/c,\"x\"\n";
-    let table = folder.run("filter CCBot db --column url", [sound, stray].concat());
-    assert_eq!((table.code, &*table.stdout), (2, sound));
-    assert!(table.stderr.contains("stray quote"), "{}", table.stderr);
+    let table = folder.run("filter -a CCBot db --column url", [sound, stray].concat());
+    assert_eq!((table.code, table.stdout), (2, format!("{sound}http://news/c,\"x\"\n")));
+    assert!(table.stderr.contains("leaves a quote open"), "{}", table.stderr);
 }

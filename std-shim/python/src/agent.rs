@@ -66,13 +66,8 @@ pub(crate) fn extract_labelled(given: &Bound<'_, PyAny>) -> PyResult<(String, ro
 fn parse(py: Python<'_>, names: &str, exact: bool) -> PyResult<robotgate::Agent> {
     let parse = if exact { robotgate::Agent::exact } else { robotgate::Agent::new };
     let agent = parse(names).map_err(value_error)?;
-    if user_agent::looks_like_header(names) {
-        let message = format_args!(
-            "the agent looks like a User-Agent header, and was read as {:?}: \
-             give only the crawler's name",
-            agent.to_string()
-        );
-        convert::warn(py, message)?;
+    if let Some(doubt) = user_agent::doubt(names) {
+        convert::warn(py, doubt)?;
     }
     Ok(agent)
 }

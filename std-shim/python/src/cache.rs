@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use robotgate::Options;
 use robotgate::fetch::{self, Lookup, Policy};
 use robotgate::origin::OriginBuf;
 use robotgate::store::Store;
@@ -107,13 +106,6 @@ fn step(py: Python<'_>, lookup: Lookup, url: String) -> PyResult<Py<PyAny>> {
     }
 }
 
-/// Return what one response comes to, for a crawler that no file names.
-#[pyfunction]
-pub(crate) fn read_response(response: &Bound<'_, PyAny>) -> PyResult<Answer> {
-    let answer = exchange::answer_of(response, &robotgate::Agent::ANY, &Options::new())?;
-    Ok(Answer { answer, url: String::new() })
-}
-
 /// Whether a URL may be fetched, why, and how long to wait. It is true when the URL is allowed.
 #[pyclass(module = "robotgate.fetch", frozen)]
 pub(crate) struct Answer {
@@ -164,7 +156,7 @@ impl Answer {
     /// Why the latest fetch brought no rules, in words.
     #[getter]
     fn cause(&self) -> Option<String> {
-        exchange::cause(&self.answer)
+        exchange::cause(self.answer.outcome(), self.answer.detail())
     }
 
     /// The seconds that the site asks for between requests. Leave the waiting to a `Pacer`.

@@ -4,8 +4,8 @@ use std::net::IpAddr;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use robotgate::Options;
-use robotgate::fetch::{self, Failure, Lookup};
+use robotgate::fetch::{self, Failure, Outcome};
+use robotgate::{Options, Robots, text};
 
 use crate::convert::{self, value_error};
 
@@ -78,32 +78,24 @@ pub(crate) fn receive(foreign: &Bound<'_, PyAny>, limit: usize) -> PyResult<fetc
     response(&foreign.py().import("robotgate._http")?.call_method1("receive", (foreign, limit))?)
 }
 
-/// What one response to a GET of robots.txt comes to, with nothing known of the site before.
-pub(crate) fn answer_of(
-    response: &Bound<'_, PyAny>,
-    agent: &robotgate::Agent,
+/// What one response to a GET of robots.txt comes to: the outcome, and the file or else the cause.
+pub(crate) fn read(
+    foreign: &Bound<'_, PyAny>,
     options: &Options,
-) -> PyResult<fetch::Answer> {
-    let cache = fetch::Cache::new(0).with_options(options);
-    let Ok(Lookup::Refresh(refresh)) = cache.look_up(agent, "http://site.invalid/") else {
-        unreachable!("a new cache asks for the file");
-    };
-    let response = receive(response, refresh.request().body_limit())?;
-    if response.status() == Some(304) {
-        return Err(value_error("a 304 holds no file: keep the rules that it confirms"));
-    }
-    match cache.report(refresh, response) {
-        Lookup::Answer(answer) => Ok(answer),
-        Lookup::Refresh(_) => {
-            Err(value_error("the response is a redirect: let the client follow redirects"))
-        }
-    }
+) -> PyResult<(Outcome, Result<Robots, String>)> {
+    let mut response = receive(foreign, text::max_read_limit(options))?;
+    let (outcome, robots) =
+        response.read_robots(options).ok_or_else(|| match response.status() {
+            Some(304) => value_error("a 304 holds no file: keep the rules that it confirms"),
+            _ => value_error("the response is a redirect: let the client follow redirects"),
+        })?;
+    Ok((outcome, robots.ok_or_else(|| cause(outcome, response.detail()).unwrap_or_default())))
 }
 
-/// Why the latest fetch brought no rules, in words.
-pub(crate) fn cause(answer: &fetch::Answer) -> Option<String> {
-    let cause = answer.outcome().cause()?;
-    Some(answer.detail().map_or_else(|| cause.to_string(), |detail| format!("{cause} ({detail})")))
+/// Why a fetch brought no rules, in words.
+pub(crate) fn cause(outcome: Outcome, detail: Option<&str>) -> Option<String> {
+    let cause = outcome.cause()?;
+    Some(detail.map_or_else(|| cause.to_string(), |detail| format!("{cause} ({detail})")))
 }
 
 /// Return a whole URL as a client will request it, with its dot segments resolved.

@@ -1,10 +1,8 @@
 //! The native half of `robotgate.Filter`.
 
-use std::fmt::Display;
-use std::io::Write;
-
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pythonize::pythonize;
 use robotgate::Options;
 use robotgate::store::{Decision, Filter, Reason, Store};
 
@@ -12,7 +10,7 @@ use crate::convert::{self, value_error};
 use crate::store::{self, Site};
 use crate::{agent, source};
 
-/// The attributes of `robotgate._filter.Settings`.
+/// The attributes of `robotgate._types.Settings`.
 #[derive(FromPyObject)]
 struct Settings<'py> {
     agents: Vec<Bound<'py, PyAny>>,
@@ -54,12 +52,9 @@ impl Judge {
     ) -> PyResult<Self> {
         let py = sources.py();
         let judge = settings.judge(|options| {
-            let sources = source::list(sources)?;
-            if let Some(store) = store::open_only(&sources)? {
-                return Ok(store);
-            }
-            let mut store = Store::temporary().map_err(store::error)?;
-            store::fill(py, &mut store, &sources, options, on_error)?;
+            let inputs = source::inputs(sources, on_error)?;
+            let (store, tally) = py.detach(|| inputs.into_store(options))?;
+            source::warn_of(py, &tally.unwrap_or_default())?;
             Ok(store)
         })?;
         if judge.0.store().count_origins().map_err(store::error)? == 0 {
@@ -88,17 +83,8 @@ impl Judge {
 
     fn check<'py>(&self, url: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let (py, url) = (url.py(), convert::url(url)?);
-        let it = py.detach(|| self.0.check(url)).map_err(store::error)?;
-        convert::plain_type(py, "Decision")?.call1((
-            it.is_allowed(),
-            it.reason().as_str(),
-            it.agent(),
-            it.rule(),
-            it.line(),
-            it.status(),
-            it.captured(),
-            it.is_truncated(),
-        ))
+        let decision = py.detach(|| self.0.check(url)).map_err(store::error)?;
+        convert::plain_type(py, "Decision")?.call((), Some(pythonize(py, &decision)?.cast()?))
     }
 
     fn are_allowed(
@@ -115,42 +101,20 @@ impl Judge {
         Ok(decisions.iter().map(answer).collect())
     }
 
-    /// Takes the buffers of an Arrow `large_binary` array, and gives each field's likewise.
-    fn check_column(&self, py: Python<'_>, offsets: &[u8], data: &[u8]) -> PyResult<[Texts; 8]> {
+    /// Takes the buffers of an Arrow `large_binary` array, and gives the decisions as JSON Lines.
+    fn check_column(&self, py: Python<'_>, offsets: &[u8], data: &[u8]) -> PyResult<Vec<u8>> {
         py.detach(|| {
             let offset = |bytes| usize::try_from(i64::from_ne_bytes(bytes)).ok();
             let spans = offsets.as_chunks().0.windows(2);
             let urls: Option<Vec<_>> =
                 spans.map(|span| data.get(offset(span[0])?..offset(span[1])?)).collect();
             let urls = urls.ok_or_else(|| value_error("the column's offsets are malformed"))?;
-            let all = self.0.check_all(&urls).map_err(store::error)?;
-            Ok([
-                Texts::of(&all, |it| Some(it.is_allowed())),
-                Texts::of(&all, |it| Some(it.reason().as_str())),
-                Texts::of(&all, Decision::agent),
-                Texts::of(&all, Decision::rule),
-                Texts::of(&all, Decision::line),
-                Texts::of(&all, Decision::status),
-                Texts::of(&all, Decision::captured),
-                Texts::of(&all, |it| Some(it.is_truncated())),
-            ])
-        })
-    }
-}
-
-/// The offsets and data of an Arrow `large_string` array, in which empty text stands for null.
-#[derive(IntoPyObject)]
-struct Texts(Vec<u8>, Vec<u8>);
-
-impl Texts {
-    fn of<'a, T, V: Display>(rows: &'a [T], field: impl Fn(&'a T) -> Option<V>) -> Self {
-        let (mut offsets, mut data) = (Vec::from(0_u64.to_ne_bytes()), Vec::new());
-        for row in rows {
-            if let Some(value) = field(row) {
-                write!(data, "{value}").expect("a vector takes any write");
+            let mut lines = Vec::new();
+            for decision in self.0.check_all(&urls).map_err(store::error)? {
+                serde_json::to_writer(&mut lines, &decision).map_err(value_error)?;
+                lines.push(b'\n');
             }
-            offsets.extend((data.len() as u64).to_ne_bytes());
-        }
-        Self(offsets, data)
+            Ok(lines)
+        })
     }
 }

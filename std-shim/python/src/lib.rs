@@ -31,7 +31,7 @@ mod native {
     #[pymodule_export]
     use crate::{
         agent::{Agent, Crawler, crawlers},
-        cache::{Answer, Cache, Refresh, read_response},
+        cache::{Answer, Cache, Refresh},
         exchange::{Request, as_requested},
         filter::Judge,
         origin::robots_url,

@@ -9,42 +9,30 @@ use crate::{agent, exchange};
 
 /// The `<meta name="robots">` tags, `X-Robots-Tag` headers and links of one page.
 ///
-/// `headers` is the value of each such header. Meta tags count only in `<head>`, unless
-/// `body_tags` is set. If it is not given, one outside the head causes a warning.
+/// `headers` is the value of each such header. Meta tags count anywhere, as they do for Google, or
+/// only in `<head>` if `body_tags` is false.
 #[pyclass(module = "robotgate", frozen)]
-pub(crate) struct Page {
-    page: tags::Page,
-    warns_of_body_tags: bool,
-}
+pub(crate) struct Page(tags::Page);
 
 impl Page {
-    fn checked(py: Python<'_>, page: tags::Page, warns_of_body_tags: bool) -> PyResult<Self> {
+    fn checked(py: Python<'_>, page: tags::Page) -> PyResult<Self> {
         if page.is_truncated() {
             let limit = tags::Page::SIZE_LIMIT >> 20;
             convert::warn(py, format_args!("only the first {limit} MiB of the page were read"))?;
         }
-        Ok(Self { page, warns_of_body_tags })
-    }
-
-    fn agent(&self, agent: &Bound<'_, PyAny>) -> PyResult<robotgate::Agent> {
-        let (py, agent) = (agent.py(), agent::extract(agent)?);
-        if self.warns_of_body_tags && self.page.misplaced(&agent).next().is_some() {
-            let advice = "pass body_tags=True to count it, as Google does";
-            convert::warn(py, format_args!("a robots meta tag is outside <head>: {advice}"))?;
-        }
-        Ok(agent)
+        Ok(Self(page))
     }
 }
 
 #[pymethods]
 impl Page {
     #[new]
-    #[pyo3(signature = (html = None, *, headers = None, body_tags = None))]
+    #[pyo3(signature = (html = None, *, headers = None, body_tags = true))]
     fn new(
         py: Python<'_>,
         html: Option<&Bound<'_, PyAny>>,
         headers: Option<&Bound<'_, PyAny>>,
-        body_tags: Option<bool>,
+        body_tags: bool,
     ) -> PyResult<Self> {
         let html = html.map(convert::bytes).transpose()?.unwrap_or_default();
         // The headers still count, whatever the document is.
@@ -52,7 +40,7 @@ impl Page {
             convert::warn(py, format_args!("the page's meta tags may be missed: {error}"))?;
             PyResult::Ok(tags::Page::parse(&html))
         });
-        let mut page = page?.with_body_tags(body_tags.unwrap_or(false));
+        let mut page = page?.with_body_tags(body_tags);
         if let Some(headers) = headers {
             // Iterating over a response's whole headers would read their names as tags.
             if headers.hasattr("items")? {
@@ -62,7 +50,7 @@ impl Page {
                 page = page.with_header(convert::bytes(&header)?);
             }
         }
-        Self::checked(py, page, body_tags.is_none())
+        Self::checked(py, page)
     }
 
     /// Read an HTTP client's response: all its headers, and its body if that is HTML.
@@ -76,12 +64,12 @@ impl Page {
                 response.status().map_or(response.cause().to_string(), |it| format!("HTTP {it}"));
             return Err(value_error(format!("the response holds no page: {why}")));
         }
-        Self::checked(py, response.page().map_err(value_error)?.with_body_tags(body_tags), false)
+        Self::checked(py, response.page().map_err(value_error)?.with_body_tags(body_tags))
     }
 
     /// Say what `agent` may do with the page.
     fn tags<'py>(&self, agent: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, tags) = (agent.py(), self.page.tags(&self.agent(agent)?));
+        let (py, tags) = (agent.py(), self.0.tags(&agent::extract(agent)?));
         convert::plain_type(py, "Tags")?.call1((
             tags.may_index(),
             tags.may_follow(),
@@ -95,8 +83,8 @@ impl Page {
 
     /// Return the page's links in order, each with whether `agent` may follow it.
     fn links<'py>(&self, agent: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let (class, agent) = (convert::plain_type(agent.py(), "Link")?, self.agent(agent)?);
-        let links = self.page.links(&agent);
+        let (class, agent) = (convert::plain_type(agent.py(), "Link")?, agent::extract(agent)?);
+        let links = self.0.links(&agent);
         links
             .map(|it| class.call1((it.href(), it.may_follow(), it.is_ugc(), it.is_sponsored())))
             .collect()
@@ -105,18 +93,18 @@ impl Page {
     /// The `href` of the first `<base>`, which relative links start from.
     #[getter]
     fn base(&self) -> Option<&str> {
-        self.page.base()
+        self.0.base()
     }
 
     /// The pairs of the `Content-Signal` and `Content-Usage` headers, such as `ai-train=no`.
     #[getter]
     fn signals(&self) -> Vec<String> {
-        self.page.signals().map(|it| format!("{}={}", it.key(), it.value())).collect()
+        self.0.signals().map(|it| it.to_string()).collect()
     }
 
     /// The address of the terms for text and data mining.
     #[getter]
     fn tdm_policy(&self) -> Option<String> {
-        self.page.tdm_policy().map(convert::string)
+        self.0.tdm_policy().map(convert::string)
     }
 }

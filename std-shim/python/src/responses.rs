@@ -31,7 +31,7 @@ impl Responses {
     }
 
     fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Response>> {
-        let read = |it: &Capture<'_>, _: &str| it.response().filter(|_| !it.is_revisit()).cloned();
+        let read = |it: &Capture<'_>| it.response().filter(|_| !it.is_revisit()).cloned();
         let mut found = iter::from_fn(|| self.0.next(py, read).transpose());
         Ok(found.find_map(Result::transpose).transpose()?.map(Response))
     }

@@ -9,7 +9,7 @@ use robotgate::Field;
 
 use crate::convert::{self, Reduced};
 use crate::rules::Rules;
-use crate::{agent, analysis, lint, source};
+use crate::{agent, analysis, exchange, lint, source};
 
 /// A whole robots.txt file, for many agents or for its sitemaps and other records.
 #[pyclass(module = "robotgate", frozen)]
@@ -39,6 +39,14 @@ impl Robots {
         let robots = py.detach(read).map_err(|error| source::os_error(error, path.display()))?;
         convert::warn_about(py, &robots)?;
         Ok(Self(robots))
+    }
+
+    /// Return what one response to a GET of robots.txt comes to, and the file if there is one.
+    #[staticmethod]
+    #[pyo3(name = "_of_response")]
+    fn of_response(response: &Bound<'_, PyAny>) -> PyResult<(&'static str, Option<Self>)> {
+        let (outcome, robots) = exchange::read(response, &robotgate::Options::new())?;
+        Ok((outcome.as_str(), robots.ok().map(Self)))
     }
 
     /// Return the rules that `agent` obeys.
@@ -111,16 +119,7 @@ impl Robots {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (Vec<u8>, &'static str, usize)> {
         let options = self.0.options();
-        let mut text = self.0.document().text().to_vec();
-        if self.truncated() {
-            // A comment stands in for the line that was cut.
-            text.resize(options.size_limit() + 1, b'#');
-        }
-        if self.0.was_converted() {
-            // Lint reports the encoding, so it must survive.
-            let marked = format!("\u{FEFF}{}", convert::string(&text));
-            text = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        }
+        let text = self.0.to_bytes();
         convert::reduce::<Self, _>(py, (text, options.dialect().as_str(), options.size_limit()))
     }
 

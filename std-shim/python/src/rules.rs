@@ -1,7 +1,7 @@
 //! One agent's rules.
 
 use pyo3::prelude::*;
-use robotgate::{Agent, Options, Robots, Selection};
+use robotgate::Robots;
 
 use crate::convert::{self, Reduced, value_error};
 use crate::verdict::Verdict;
@@ -47,8 +47,8 @@ impl Rules {
         let (agent, options) = (agent::extract(agent)?, convert::options(dialect, size_limit)?);
         let file = convert::bytes(text)?;
         let rules = robotgate::Rules::parse_with(&file, &agent, &options);
-        // Only a file that has no group for the agent is worth a second reading.
-        if rules.selection() == Selection::None {
+        // Only a file that has no rule for the agent is worth a second reading.
+        if rules.is_empty() {
             convert::warn_about(text.py(), &Robots::parse_with(file, &options))?;
         }
         Ok(rules.into())
@@ -66,15 +66,16 @@ impl Rules {
         size_limit: Option<usize>,
     ) -> PyResult<Self> {
         let (agent, options) = (agent::extract(agent)?, convert::options(dialect, size_limit)?);
-        let answer = exchange::answer_of(response, &agent, &options)?;
-        if let Some((robots, rules)) = answer.robots().zip(answer.rules()) {
-            convert::warn_about(response.py(), robots)?;
-            return Ok(rules.clone().into());
+        match exchange::read(response, &options)? {
+            (_, Ok(robots)) => {
+                convert::warn_about(response.py(), &robots)?;
+                Ok(robots.for_agent(&agent).into())
+            }
+            (outcome, Err(cause)) => {
+                let rules = robotgate::Rules::without_file(outcome.access(), options.dialect());
+                Ok(Self(rules, Some(Box::new((outcome.as_str().into(), cause)))))
+            }
         }
-        let text = if answer.is_allowed() { "" } else { "User-agent: *\nDisallow: /" };
-        let options = Options::new().with_dialect(options.dialect());
-        let no_file = exchange::cause(&answer).map(|it| (answer.outcome().as_str().into(), it));
-        Ok(Self(robotgate::Rules::parse_with(text, &Agent::ANY, &options), no_file.map(Box::new)))
     }
 
     /// `found`, or for a response that brought no file, `unavailable` or `unreachable`.

@@ -1,44 +1,43 @@
 //! The rows of `robotgate scan`, and its summary.
 
-use std::iter;
+use std::{mem, vec};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
-use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
-use robotgate::scan::{Cell, Input, Row, Scanner, Summary};
+use pyo3::types::PyString;
+use pyo3::{PyTraverseError, PyVisit};
+use pythonize::pythonize;
+use robotgate::Options;
+use robotgate::scan::{Input, Row, Scanner, Tally};
 
 use crate::agent::{self, Agent};
 use crate::convert::{self, value_error};
-use crate::source::{self, Doubts, Source};
-use crate::store;
+use crate::source::{self, Source};
 
 /// Yield the rows of `robotgate scan` for an archive or a single file: one per response and agent.
 ///
 /// A damaged record raises `ArchiveError`, unless `on_error` is given to take it.
 #[pyfunction]
 #[pyo3(signature = (
-    source, agents, *, path = "/", reach = false, dialect = "lenient", size_limit = None,
+    source, agents, *, path = "/", dialect = "lenient", size_limit = None,
     name = None, on_error = None
 ))]
-#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub(crate) fn scan(
     source: &Bound<'_, PyAny>,
     agents: &Bound<'_, PyAny>,
     path: &str,
-    reach: bool,
     dialect: &str,
     size_limit: Option<usize>,
     name: Option<String>,
     on_error: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Rows> {
     let options = convert::options(dialect, size_limit)?;
-    let scanner = scanner(agents, path)?.with_options(&options).with_reach(reach);
+    let scanner = scanner(agents, path)?.with_options(&options);
     Ok(Rows {
         source: Source::open(source, Input::new, name, on_error)?,
-        doubts: Doubts::default(),
-        keys: keys(source.py(), &scanner.columns()),
         scanner,
-        pending: Box::new(iter::empty()),
+        options,
+        tally: Tally::default(),
+        pending: vec::IntoIter::default(),
     })
 }
 
@@ -47,32 +46,23 @@ pub(crate) fn scan(
 /// A damaged record raises `ArchiveError`, unless `on_error` is given to take it.
 #[pyfunction]
 #[pyo3(signature = (
-    sources, agents, *, path = "/", reach = false, dialect = "lenient", size_limit = None,
+    sources, agents, *, path = "/", dialect = "lenient", size_limit = None,
     on_error = None
 ))]
 pub(crate) fn summary<'py>(
     sources: &Bound<'py, PyAny>,
     agents: &Bound<'py, PyAny>,
     path: &str,
-    reach: bool,
     dialect: &str,
     size_limit: Option<usize>,
     on_error: Option<&Bound<'py, PyAny>>,
-) -> PyResult<Vec<Bound<'py, PyDict>>> {
+) -> PyResult<Bound<'py, PyAny>> {
     let options = convert::options(dialect, size_limit)?;
-    let scanner = scanner(agents, path)?.with_options(&options).with_reach(reach);
-    let (py, mut summary) = (sources.py(), Summary::new(&scanner));
-    let sources = source::list(sources)?;
-    if let Some(store) = store::open_only(&sources)? {
-        py.detach(|| summary.add_store(&store)).map_err(store::error)?;
-    } else {
-        source::read_all(py, &sources, Input::new, &options, on_error, |capture| {
-            summary.add(capture);
-            Ok(())
-        })?;
-    }
-    let keys = keys(py, &summary.columns());
-    summary.shares().iter().map(|share| to_dict(py, &keys, &share.cells())).collect()
+    let scanner = scanner(agents, path)?.with_options(&options);
+    let (py, inputs) = (sources.py(), source::inputs(sources, on_error)?);
+    let (shares, tally) = py.detach(|| scanner.summarize(inputs))?;
+    source::warn_of(py, &tally)?;
+    Ok(pythonize(py, &shares)?)
 }
 
 fn scanner(agents: &Bound<'_, PyAny>, path: &str) -> PyResult<Scanner> {
@@ -85,7 +75,7 @@ fn scanner(agents: &Bound<'_, PyAny>, path: &str) -> PyResult<Scanner> {
     let scanner = scanner.map_err(|error| value_error(format!("bad path: {error}")))?;
     agents.iter().try_fold(scanner, |scanner, given| {
         let (label, agent) = agent::extract_labelled(given)?;
-        Ok(scanner.with_agent(label, &agent))
+        Ok(scanner.with_agent(&label, &agent))
     })
 }
 
@@ -93,10 +83,10 @@ fn scanner(agents: &Bound<'_, PyAny>, path: &str) -> PyResult<Scanner> {
 pub(crate) struct Rows {
     scanner: Scanner,
     source: Source,
-    doubts: Doubts,
-    keys: Vec<Py<PyString>>,
+    options: Options,
+    tally: Tally,
     /// The rest of the current capture's rows.
-    pending: Box<dyn Iterator<Item = Row> + Send + Sync>,
+    pending: vec::IntoIter<Row>,
 }
 
 #[pymethods]
@@ -105,18 +95,18 @@ impl Rows {
         this
     }
 
-    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         loop {
             if let Some(row) = self.pending.next() {
-                return to_dict(py, &self.keys, &row.cells()).map(Some);
+                return Ok(Some(pythonize(py, &row)?));
             }
-            let found = self.source.next(py, |capture, name| {
-                self.doubts.note(capture, name, &self.scanner.options());
-                self.scanner.iter_rows(capture)
+            let found = self.source.next(py, |capture| {
+                self.tally.note(capture, &self.options);
+                self.scanner.rows(capture)
             });
             match found? {
-                Some(rows) => self.pending = Box::new(rows),
-                None => return self.doubts.warn(py).map(|()| None),
+                Some(rows) => self.pending = rows.into_iter(),
+                None => return source::warn_of(py, &mem::take(&mut self.tally)).map(|()| None),
             }
         }
     }
@@ -124,29 +114,4 @@ impl Rows {
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
         visit.call(&self.source.on_error)
     }
-}
-
-fn keys(py: Python<'_>, columns: &[&str]) -> Vec<Py<PyString>> {
-    columns.iter().map(|name| PyString::intern(py, name).unbind()).collect()
-}
-
-fn to_dict<'py>(
-    py: Python<'py>,
-    keys: &[Py<PyString>],
-    cells: &[Cell<'_>],
-) -> PyResult<Bound<'py, PyDict>> {
-    let dict = PyDict::new(py);
-    for (key, &cell) in keys.iter().zip(cells) {
-        let value = match cell {
-            Cell::Null => Ok(py.None()),
-            Cell::Bool(value) => value.into_py_any(py),
-            Cell::Integer(value) => value.into_py_any(py),
-            Cell::Float(value) => value.into_py_any(py),
-            Cell::Text(value) => value.into_py_any(py),
-            Cell::List(value) => value.into_py_any(py),
-            other => Err(value_error(format!("{other:?} has no Python form"))),
-        };
-        dict.set_item(key, value?)?;
-    }
-    Ok(dict)
 }

@@ -1,18 +1,15 @@
 //! Opens paths and file objects, and turns damage in them into exceptions.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
-use std::mem;
 use std::path::PathBuf;
 
 use pyo3::create_exception;
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use robotgate::scan::{Capture, Doubt, Input};
-use robotgate::{Options, text, warc};
+use robotgate::scan::{self, Capture, Damage, Input, Inputs, Tally};
 
 use crate::convert::{self, type_error};
 
@@ -31,7 +28,6 @@ pub(crate) type Opener = fn(String, Stream) -> Input<Stream>;
 /// An open archive or file, and what to do about damage in it.
 pub(crate) struct Source {
     input: Input<Stream>,
-    name: String,
     /// A class that holds a source must show this to the garbage collector.
     pub(crate) on_error: Option<Py<PyAny>>,
 }
@@ -44,98 +40,78 @@ impl Source {
         name: Option<String>,
         on_error: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        let (stream, default_name): (Stream, _) = if source.hasattr("read")? {
-            let name = source.getattr("name").and_then(|name| name.extract());
-            (
-                Box::new(FileObject(source.clone().unbind())),
-                name.unwrap_or_else(|_| "<stream>".to_owned()),
-            )
+        let (stream, default_name): (Stream, _) = if let Some((name, file)) = file_object(source)? {
+            (Box::new(file), name)
         } else {
-            let path: PathBuf =
-                source.extract().map_err(|_| type_error("a path or a file", source))?;
+            let path = path(source)?;
             let file = File::open(&path).map_err(|error| os_error(error, path.display()))?;
             (Box::new(file), path.to_string_lossy().into_owned())
         };
-        let (name, on_error) = (name.unwrap_or(default_name), on_error.cloned().map(Bound::unbind));
-        Ok(Self { input: opener(name.clone(), stream), name, on_error })
+        let on_error = on_error.cloned().map(Bound::unbind);
+        Ok(Self { input: opener(name.unwrap_or(default_name), stream), on_error })
     }
 
-    /// What `read` makes of the next capture and the source's name, without holding the GIL.
+    /// What `read` makes of the next capture, without holding the GIL.
     pub(crate) fn next<T: Send>(
         &mut self,
         py: Python<'_>,
-        mut read: impl FnMut(&Capture<'_>, &str) -> T + Send,
+        mut read: impl FnMut(&Capture<'_>) -> T + Send,
     ) -> PyResult<Option<T>> {
         loop {
-            let next = || Some(self.input.next_capture()?.map(|it| read(&it, &self.name)));
-            match py.detach(next).transpose() {
+            match py.detach(|| Some(self.input.next_capture()?.map(|it| read(&it)))).transpose() {
                 Ok(found) => return Ok(found),
-                Err(error) => self.report(py, error)?,
+                Err(damage) => report(py, damage, self.on_error.as_ref())?,
             }
         }
     }
-
-    /// Passes damage to `on_error`, or raises it. An I/O error is always raised.
-    fn report(&self, py: Python<'_>, error: warc::Error) -> PyResult<()> {
-        let damage = match error.into_io() {
-            Ok(error) => return Err(os_error(error, &self.name)),
-            Err(damage) => damage,
-        };
-        let exception = ArchiveError::new_err(format!("{}: {damage}", self.name));
-        exception.value(py).setattr("offset", damage.offset())?;
-        match &self.on_error {
-            Some(on_error) => on_error.call1(py, (exception.value(py),)).map(drop),
-            None => Err(exception),
-        }
-    }
 }
 
-/// How many captures raised each doubt, and the first that did.
-#[derive(Default)]
-pub(crate) struct Doubts(BTreeMap<Doubt, (u64, String)>);
-
-impl Doubts {
-    pub(crate) fn note(&mut self, capture: &Capture<'_>, source: &str, options: &Options) {
-        if let Some(doubt) = capture.doubt(options) {
-            let first = capture.response().map_or(source, warc::Response::url);
-            self.0.entry(doubt).or_insert_with(|| (0, text::escape(first).to_string())).0 += 1;
-        }
-    }
-
-    /// Warns of each, and forgets them.
-    pub(crate) fn warn(&mut self, py: Python<'_>) -> PyResult<()> {
-        mem::take(&mut self.0).into_iter().try_for_each(|(doubt, (count, first))| {
-            convert::warn(py, format_args!("{doubt}: {count} (first: {first})"))
-        })
-    }
-}
-
-/// The items of an argument that is one source or many.
-pub(crate) fn list<'py>(sources: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    convert::one_or_many(sources, sources.hasattr("read")? || sources.extract::<PathBuf>().is_ok())
-}
-
-/// Gives every capture of `sources` to `add`, without holding the GIL.
-pub(crate) fn read_all(
-    py: Python<'_>,
-    sources: &[Bound<'_, PyAny>],
-    opener: Opener,
-    options: &Options,
+/// The inputs of an argument that is one source or many. Use them without holding the GIL.
+pub(crate) fn inputs(
+    sources: &Bound<'_, PyAny>,
     on_error: Option<&Bound<'_, PyAny>>,
-    mut add: impl FnMut(&Capture<'_>) -> PyResult<()> + Send,
-) -> PyResult<()> {
-    let mut doubts = Doubts::default();
-    let mut read = |capture: &Capture<'_>, name: &str| {
-        doubts.note(capture, name, options);
-        add(capture)
-    };
-    for source in sources {
-        let mut source = Source::open(source, opener, None, on_error)?;
-        while source.next(py, &mut read)?.transpose()?.is_some() {
-            py.check_signals()?;
-        }
+) -> PyResult<Inputs<'static>> {
+    let is_one = sources.hasattr("read")? || sources.extract::<PathBuf>().is_ok();
+    let mut list = Vec::new();
+    for source in convert::one_or_many(sources, is_one)? {
+        list.push(Ok(match file_object(&source)? {
+            Some((name, file)) => scan::Source::Reader(name, Box::new(file)),
+            None => scan::Source::Path(path(&source)?),
+        }));
     }
-    doubts.warn(py)
+    let on_error = on_error.cloned().map(Bound::unbind);
+    // pyo3 takes an exception out of an I/O error again when that gets back to Python.
+    Ok(Inputs::from_sources(list.into_iter())
+        .on_progress(|_| Python::attach(|py| py.check_signals().map_err(io::Error::other)))
+        .on_damage(move |damage| {
+            Python::attach(|py| report(py, damage, on_error.as_ref())).map_err(io::Error::other)
+        }))
+}
+
+pub(crate) fn warn_of(py: Python<'_>, tally: &Tally) -> PyResult<()> {
+    tally.warnings().try_for_each(|warning| convert::warn(py, warning))
+}
+
+fn file_object(source: &Bound<'_, PyAny>) -> PyResult<Option<(String, FileObject)>> {
+    Ok(source.hasattr("read")?.then(|| {
+        let name = source.getattr("name").and_then(|name| name.extract());
+        (name.unwrap_or_else(|_| "<stream>".to_owned()), FileObject(source.clone().unbind()))
+    }))
+}
+
+fn path(source: &Bound<'_, PyAny>) -> PyResult<PathBuf> {
+    source.extract().map_err(|_| type_error("a path or a file", source))
+}
+
+/// Passes damage to `on_error`, or raises it. An I/O error is always raised.
+fn report(py: Python<'_>, damage: Damage, on_error: Option<&Py<PyAny>>) -> PyResult<()> {
+    let Some(offset) = damage.offset else { return Err(os_error(damage.cause, damage.input)) };
+    let exception = ArchiveError::new_err(damage.to_string());
+    exception.value(py).setattr("offset", offset)?;
+    match on_error {
+        Some(on_error) => on_error.call1(py, (exception.value(py),)).map(drop),
+        None => Err(exception),
+    }
 }
 
 /// The exception that Python's own `open` would raise, which names the file.
@@ -161,7 +137,6 @@ impl Read for FileObject {
             into.copy_from_slice(bytes);
             PyResult::Ok(bytes.len())
         };
-        // pyo3 takes the exception out again when the error gets back to Python.
         Python::attach(read).map_err(io::Error::other)
     }
 }

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
-use robotgate::Options;
 use robotgate::scan::Input;
 use robotgate::store::{self, Body, Record, Reply, Store};
 
@@ -28,38 +27,10 @@ pub(crate) fn add_to_store(
     sources: &Bound<'_, PyAny>,
     on_error: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<u64> {
-    let (py, sources) = (sources.py(), source::list(sources)?);
+    let (py, archives) = (sources.py(), source::inputs(sources, on_error)?);
     let mut store = py.detach(|| Store::create(path)).map_err(error)?;
-    // Whole bodies are stored, so no size limit applies yet.
-    let options = Options::new().with_size_limit(Options::MAX_SIZE_LIMIT);
-    fill(py, &mut store, &sources, &options, on_error)?;
+    source::warn_of(py, &py.detach(|| store.load(archives))?)?;
     store.count_origins().map_err(error)
-}
-
-/// Opens the store, if the only source is one.
-pub(crate) fn open_only(sources: &[Bound<'_, PyAny>]) -> PyResult<Option<Store>> {
-    let [source] = sources else { return Ok(None) };
-    match source.extract::<PathBuf>().ok().filter(|path| path.is_file()).map(Store::open) {
-        Some(Err(error)) if error.is_not_a_store() => Ok(None),
-        opened => opened.transpose().map_err(error),
-    }
-}
-
-pub(crate) fn fill(
-    py: Python<'_>,
-    store: &mut Store,
-    archives: &[Bound<'_, PyAny>],
-    options: &Options,
-    on_error: Option<&Bound<'_, PyAny>>,
-) -> PyResult<()> {
-    let (mut writer, mut has_strays) = (store.writer().map_err(error)?, false);
-    source::read_all(py, archives, Input::archive, options, on_error, |capture| {
-        let record = capture.to_record();
-        has_strays |= record.is_none();
-        record.map_or(Ok(()), |record| writer.add(&record).map_err(error))
-    })?;
-    py.detach(|| writer.finish()).map_err(error)?;
-    if has_strays { convert::warn(py, STRAYS) } else { Ok(()) }
 }
 
 /// Yield the rows of Spark's table of captures.
@@ -82,7 +53,8 @@ impl Records {
     }
 
     fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<CaptureRow>> {
-        while let Some(record) = self.0.next(py, |capture, _| capture.to_record())? {
+        #[expect(clippy::redundant_closure_for_method_calls, reason = "it takes any lifetime")]
+        while let Some(record) = self.0.next(py, |capture| capture.to_record())? {
             match record {
                 Some(record) => return Ok(Some(record.into())),
                 None => convert::warn(py, STRAYS)?,

@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from crawl import response
 
 SHOP = """\
 User-agent: GPTBot
@@ -23,11 +24,7 @@ def pytest_addoption(parser):
 
 
 def member(url, head, body=""):
-    block = f"HTTP/1.1 {head}\r\n\r\n{body}".encode()
-    header = f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\n"
-    return gzip.compress(
-        f"{header}Content-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
-    )
+    return gzip.compress(response(url, head, body))
 
 
 @pytest.fixture

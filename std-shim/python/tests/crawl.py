@@ -9,7 +9,7 @@ TWELVE = [
 
 
 def response(url, head, body="", *, day=1, kind="response", field="X-Note: none"):
-    block = f"HTTP/1.1 {head}\r\n\r\n{body}".encode()
+    block = f"HTTP/1.1 {head}\r\n\r\n".encode() + (body.encode() if isinstance(body, str) else body)
     header = (
         f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\n{field}\r\n"
         f"WARC-Date: 2025-06-{day:02}T12:00:00Z\r\nContent-Length: {len(block)}\r\n\r\n"

@@ -110,11 +110,11 @@ def test_a_store_that_is_damaged_or_newer_is_named(store, tmp_path):
 
 
 def test_reach_is_that_of_the_command(archive, store, command_rows):
-    rows = list(robotgate.scan(archive, "A", reach=True))
-    assert rows == command_rows(archive, "--agent=A", "--reach")
+    rows = list(robotgate.scan(archive, "A"))
+    assert rows == command_rows(archive, "--agent=A")
     assert [row["reach"] for row in rows] == ["some", None, "all", "none"]
-    shares = robotgate.summary(store, "A", reach=True)
-    assert shares == command_rows(archive, "--agent=A", "--reach", "--summary")
+    shares = robotgate.summary(store, "A")
+    assert shares == command_rows(archive, "--agent=A", "--summary")
     assert shares[0]["reach_some"] == 2
 
 

@@ -4,13 +4,16 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::net::IpAddr;
 
-use robotgate_core::fetch::{Cause, Event, Failure, Meaning, Policy};
-use robotgate_core::{Document, Field, Options};
+use robotgate_core::fetch::{
+    Cause, Event, Failure, MAX_REDIRECTS, Meaning, Outcome, Policy, State, Step,
+};
+use robotgate_core::{Document, Options, Problem};
 use url::Url;
 
 use super::guard::{is_public, literal_address};
-use crate::coding::{self, Decoded, End, Undecodable};
+use crate::coding::{self, Decoded, End};
 use crate::origin::{OriginBuf, OriginError};
+use crate::robots::Robots;
 #[cfg(feature = "html")]
 use crate::tags::{page::Page, saved::PageError};
 use crate::text;
@@ -32,6 +35,7 @@ pub struct Request {
     headers: Headers,
     /// Whether a public address has redirected on the way here.
     pub(super) must_be_public: bool,
+    pub(super) redirects: u8,
 }
 
 type Headers = Vec<(Box<str>, Box<[u8]>)>;
@@ -75,7 +79,13 @@ impl Request {
     }
 
     pub(super) fn to(url: Url, body_limit: usize, must_be_public: bool) -> Self {
-        Self { url, limit: Limit::Bytes(body_limit), headers: Vec::new(), must_be_public }
+        Self {
+            url,
+            limit: Limit::Bytes(body_limit),
+            headers: Vec::new(),
+            must_be_public,
+            redirects: 0,
+        }
     }
 
     pub(super) fn for_robots(origin: &OriginBuf, options: Options) -> Result<Self, OriginError> {
@@ -120,13 +130,15 @@ impl Request {
     /// The request that `response` redirects this one to, if it is a 3xx with a usable `Location`.
     ///
     /// # Errors
-    /// [`Failure::RefusedRedirect`] if that is neither http nor https.
-    pub fn follow(&self, response: &Response) -> Result<Option<Self>, Failure> {
+    /// If that is neither http nor https, or if [`MAX_REDIRECTS`] have led here.
+    pub fn follow(&self, response: &Response) -> Result<Option<Self>, Cause> {
         let Some(url) = response.location().and_then(|it| self.url.join(&it).ok()) else {
             return Ok(None);
         };
-        if !matches!(url.scheme(), "http" | "https") {
-            return Err(Failure::RefusedRedirect);
+        if self.redirects == MAX_REDIRECTS {
+            return Err(Cause::TooManyRedirects);
+        } else if !matches!(url.scheme(), "http" | "https") {
+            return Err(Cause::Failure(Failure::RefusedRedirect));
         }
         let headers =
             if url.origin() == self.url.origin() { self.headers.clone() } else { Vec::new() };
@@ -135,6 +147,7 @@ impl Request {
             limit: self.limit,
             headers,
             must_be_public: self.is_from_public(response),
+            redirects: self.redirects + 1,
         }))
     }
 
@@ -165,7 +178,7 @@ pub(super) fn as_requested(url: &str) -> Cow<'_, str> {
 /// What came of a [`Request`]: an HTTP response, an FTP reply or a failure.
 #[derive(Clone, Debug)]
 pub struct Response {
-    event: Event,
+    cause: Cause,
     headers: Headers,
     body: Vec<u8>,
     is_truncated: bool,
@@ -178,17 +191,17 @@ pub struct Response {
 impl Response {
     /// An HTTP response.
     pub fn http(status: u16) -> Self {
-        Self::new(Event::http(status))
+        Self::new(Cause::Status(status))
     }
 
     /// The reply that ended an FTP download: 226 or 250 after the file, or the refusal.
     pub fn ftp(reply: u16) -> Self {
-        Self::new(Event::ftp(reply))
+        Self::new(Cause::FtpReply(reply))
     }
 
     /// A request that got no whole answer, with the client's own account of it.
     pub fn failure(failure: Failure, detail: impl Display) -> Self {
-        Self { detail: Some(detail.to_string().into()), ..Self::new(Event::failure(failure)) }
+        Self { detail: Some(detail.to_string().into()), ..Self::new(Cause::Failure(failure)) }
     }
 
     /// Adds a header. Passing all of them is fine.
@@ -221,7 +234,7 @@ impl Response {
 
     /// The status, reply or failure, which can be shown to people.
     pub fn cause(&self) -> Cause {
-        self.event.cause()
+        self.cause
     }
 
     /// The client's own account of a failure.
@@ -256,9 +269,20 @@ impl Response {
         Ok(if self.is_truncated { page.truncated() } else { page })
     }
 
-    fn new(event: Event) -> Self {
+    /// What this one response to a GET of robots.txt comes to, with nothing known of the site before,
+    /// and the file if there is one.
+    ///
+    /// It is `None` for a redirect and for a 304, which only a [`Cache`](super::Cache) can act on.
+    pub fn read_robots(&mut self, options: &Options) -> Option<(Outcome, Option<Robots>)> {
+        self.decode(text::max_read_limit(options));
+        let step = State::new().begin(Policy::new()).report(self.event(true), 0);
+        let (Step::Done(state), false) = (step, self.status() == Some(304)) else { return None };
+        Some((state.outcome(), state.has_copy().then(|| Robots::parse_with(&self.body, options))))
+    }
+
+    fn new(cause: Cause) -> Self {
         Self {
-            event,
+            cause,
             headers: Vec::new(),
             body: Vec::new(),
             is_truncated: false,
@@ -290,70 +314,28 @@ impl Response {
         self.headers("content-encoding").chain(self.headers("transfer-encoding"))
     }
 
-    /// This response if it is the site's own and its body is the text of a whole file, or else a
-    /// failure. Whichever client brought it, anything less would read as a robots.txt with no rules.
-    pub(super) fn understood(self, limit: usize) -> Self {
-        let broken = |why: &dyn Display| Self::failure(Failure::BrokenBody, why);
-        // With no address to show otherwise, the caller's client may have gone through a proxy.
-        if let Some(why) = self.proxy_error().filter(|_| self.peer.is_none()) {
-            return Self::failure(Failure::Connection, why);
+    /// Undoes what the client left of a file's compression, or else becomes a failure.
+    pub(super) fn decode(&mut self, limit: usize) {
+        if !matches!(self.status(), Some(200..300)) {
+            return;
         }
-        match self.status() {
-            Some(407) => {
-                Self::failure(Failure::Connection, "the proxy wants a valid login (HTTP 407)")
-            }
-            Some(206) if !self.headers("content-range").any(is_whole_range) => {
-                broken(&"only a part of the file was sent (HTTP 206)")
-            }
-            Some(200..300) => match self.decode(limit) {
-                Err(error) => broken(&error),
-                Ok(Decoded { end: End::Cut, .. }) => broken(&"the compressed data broke off"),
-                Ok(Decoded { bytes: Cow::Owned(body), .. }) => Self { body, ..self },
-                Ok(_) => self,
-            },
-            _ => self,
-        }
-    }
-
-    /// Why a proxy answered in the site's place, if it says that it did. The site was then never
-    /// asked, so a 4xx must not allow everything.
-    pub(super) fn proxy_error(&self) -> Option<String> {
-        let Cause::Status(status @ 300..) = self.cause() else { return None };
-        // RFC 9209 marks a proxy's own answer with `error`, and a passed-on one may have
-        // `received-status`. With neither, a 403 is the one that could be either's.
-        let is_own = |value: &&[u8]| {
-            let parameters = || value.split(|&byte| byte == b';').skip(1).map(<[u8]>::trim_ascii);
-            let has = |key: &[u8]| parameters().any(|it| it.starts_with(key));
-            has(b"error=") || (status == 403 && !has(b"received-status="))
-        };
-        let mark = self.headers("proxy-status").find(is_own);
-        let mark = mark.or_else(|| self.headers("x-squid-error").next());
-        match (status, mark) {
-            (407, _) => Some("the proxy wants a valid login (HTTP 407)".to_owned()),
-            (_, Some(mark)) => {
-                Some(format!("the proxy itself answered HTTP {status} ({})", text::to_str(mark)))
-            }
-            (_, None) => None,
-        }
-    }
-
-    fn decode(&self, limit: usize) -> Result<Decoded<'_>, Undecodable> {
         let labels = self.codings().filter(|_| !self.is_decoded);
         // Most clients undo a coding and keep its label, so a label that does not fit is an error
         // only where the body makes no sense as it is.
-        let makes_sense = || {
-            let document = Document::new(&self.body);
-            coding::is_text(&self.body)
-                || document.is_html()
-                || document.records().any(|it| it.field() == Field::UserAgent)
+        let makes_sense = || match Document::new(&self.body).problem() {
+            Some(Problem::Format(_)) => false,
+            Some(Problem::Binary | Problem::NoRules) => coding::is_text(&self.body),
+            _ => true,
         };
-        match coding::decode(&self.body, labels, true, limit) {
-            Err(_) | Ok(Decoded { end: End::Cut, .. }) if makes_sense() => {
-                Decoded { bytes: Cow::Borrowed(&self.body), end: End::Unmarked }
+        match coding::decode_text(&self.body, labels, limit) {
+            Err(_) | Ok(Decoded { end: End::Cut, .. }) if makes_sense() => {}
+            Err(error) => *self = Self::failure(Failure::BrokenBody, error),
+            Ok(Decoded { end: End::Cut, .. }) => {
+                *self = Self::failure(Failure::BrokenBody, "the compressed data broke off");
             }
-            decoded => decoded?,
+            Ok(Decoded { bytes: Cow::Owned(body), .. }) => self.body = body,
+            Ok(_) => {}
         }
-        .uncompressed(limit)
     }
 
     /// Where this redirects to. Bytes that are not UTF-8 are escaped, so the site gets them back.
@@ -366,19 +348,11 @@ impl Response {
     /// What to tell the state machine, which must not hear of a `Location` that leads nowhere.
     pub(super) fn event(&self, has_target: bool) -> Event {
         let headers = self.headers.iter();
-        headers
-            .filter(|(name, _)| has_target || !name.eq_ignore_ascii_case("location"))
-            .fold(self.event, |event, (name, value)| event.with_header(&**name, value))
+        let headers =
+            headers.filter(|(name, _)| has_target || !name.eq_ignore_ascii_case("location"));
+        let event = Event::from(self.cause).with_body(&self.body);
+        headers.fold(event, |event, (name, value)| event.with_header(&**name, value))
     }
-}
-
-/// Whether a `Content-Range` is like `bytes 0-99/100`.
-fn is_whole_range(value: &[u8]) -> bool {
-    let range =
-        str::from_utf8(value).ok().and_then(|it| it.strip_prefix("bytes 0-")?.split_once('/'));
-    range.is_some_and(|(last, length)| {
-        matches!((last.parse::<u64>(), length.parse::<u64>()), (Ok(last), Ok(length @ 1..)) if last == length - 1)
-    })
 }
 
 #[cfg(test)]

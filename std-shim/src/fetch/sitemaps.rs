@@ -5,7 +5,6 @@ use std::fmt::Display;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use robotgate_core::fetch::MAX_REDIRECTS;
 use url::Url;
 
 use super::cache::answer::Answer;
@@ -65,7 +64,6 @@ pub enum Listed {
 #[derive(Debug)]
 struct Sitemap {
     request: Request,
-    redirects: u8,
     /// The indexes that led to it.
     indexes: Arc<[Url]>,
 }
@@ -113,12 +111,11 @@ impl Sitemaps {
 
     /// Takes what came of the latest [request](Listed::Request).
     pub fn report(&mut self, response: Response) {
-        let Some(Sitemap { request, redirects, indexes }) = self.requested.take() else { return };
+        let Some(Sitemap { request, indexes }) = self.requested.take() else { return };
         let fault = |why: &dyn Display| Err(unreadable(request.url(), why));
         let next = match request.follow(&response) {
-            Ok(Some(_)) if redirects == MAX_REDIRECTS => fault(&"it redirects too often"),
-            Ok(Some(request)) => Ok(Sitemap { request, redirects: redirects + 1, indexes }),
-            Err(failure) => fault(&failure),
+            Ok(Some(request)) => Ok(Sitemap { request, indexes }),
+            Err(cause) => fault(&cause),
             Ok(None) if !matches!(response.status(), Some(200..300)) => fault(&response.summary()),
             Ok(None) => {
                 self.seen.insert(request.url.clone(), true);
@@ -144,7 +141,7 @@ impl Sitemaps {
         if self.taken_up <= MAX_SITEMAPS {
             // One byte more lets the reader see that the limit was exceeded.
             let request = Request::to(url, SIZE_LIMIT + 1, must_be_public);
-            self.stack.push(Ok(Sitemap { request, redirects: 0, indexes }));
+            self.stack.push(Ok(Sitemap { request, indexes }));
         } else if self.taken_up == MAX_SITEMAPS + 1 {
             let why =
                 format_args!("it and any later ones exceed the limit of {MAX_SITEMAPS} sitemaps");
@@ -207,7 +204,8 @@ impl Iterator for Sitemaps {
                 )));
             }
             // A loop of redirects goes on to their limit, so that it is reported.
-            if self.seen.get(url).is_none_or(|was_read| !was_read && sitemap.redirects > 0) {
+            if self.seen.get(url).is_none_or(|was_read| !was_read && sitemap.request.redirects > 0)
+            {
                 self.seen.insert(url.clone(), false);
                 return Some(Listed::Request(self.requested.insert(sitemap).request.clone()));
             }

@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use robotgate_core::fetch::Access;
 use robotgate_core::matching::{Judge, Respelled, Rule, Selected, decide};
 use robotgate_core::{
     Agent, AsUrl, Dialect, Document, Options, PreparedUrl, Selection, Terms, Verdict,
@@ -71,6 +72,13 @@ impl Rules {
             &Document::new_with(&text::convert(text.as_ref(), options), options),
             agent,
         )
+    }
+
+    /// Rules that give the verdicts of a fetch that brought no file: none, or one that bars everything.
+    #[doc(hidden)]
+    pub fn without_file(access: Access, dialect: Dialect) -> Self {
+        let text = if access == Access::AllowAll { "" } else { "User-agent: *\nDisallow: /" };
+        Self::parse_with(text, &Agent::ANY, &unlimited(dialect))
     }
 
     pub(crate) fn from_document(document: &Document<'_>, agent: &Agent) -> Self {

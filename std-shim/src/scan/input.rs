@@ -1,14 +1,15 @@
 //! The captures in an archive or a single file, and what each says about its site.
 
 use std::borrow::Cow;
-use std::io::{Chain, Cursor, Read};
-use std::{fmt, mem};
+use std::io::{self, Chain, Cursor, Read};
+use std::{error, fmt, mem};
 
-use robotgate_core::fetch::{Meaning, Policy};
-use robotgate_core::{Document, Field, Options};
+use robotgate_core::fetch::{Cause, Meaning, Policy};
+use robotgate_core::matching::format_name;
+use robotgate_core::{Document, Options, Problem};
 use url::Url;
 
-use crate::captures::usable_text;
+use crate::captures::{parse_address, usable_text};
 use crate::coding::{self, Decoded, End};
 use crate::warc::{self, BODY_LIMIT, Error, Record, Response};
 
@@ -18,7 +19,7 @@ const START_SIZE: usize = 4096;
 /// A WARC archive or a single robots.txt file.
 ///
 /// It is an archive if it starts like one, is compressed with gzip or zstd, or is named like one.
-/// Any other binary file is an error. The [module](super) has an example.
+/// Any other binary file is an error.
 pub struct Input<R> {
     name: String,
     must_be_archive: bool,
@@ -52,17 +53,17 @@ impl<R: Read> Input<R> {
 
     /// Returns the next capture, or `None` after the last.
     ///
-    /// Reading can go on after an error, as with [`warc::Reader::next_response`].
-    pub fn next_capture(&mut self) -> Option<Result<Capture<'_>, Error>> {
+    /// Reading can go on after an error, from the next sound record.
+    pub fn next_capture(&mut self) -> Option<Result<Capture<'_>, Damage>> {
         let is_first = matches!(self.state, State::Unread(_));
         if is_first && let Err(error) = self.start() {
-            return Some(Err(error));
+            return Some(Err(Damage::new(&self.name, error)));
         }
         match &mut self.state {
-            State::Archive(reader) => {
-                let record = reader.next_record()?;
-                Some(record.map(|record| Capture::of_record(&self.name, record, &mut self.text)))
-            }
+            State::Archive(reader) => Some(match reader.next_record()? {
+                Ok(record) => Ok(Capture::of_record(&self.name, record, &mut self.text)),
+                Err(error) => Err(Damage::new(&self.name, error)),
+            }),
             State::File if is_first => Some(Ok(Capture::of_file(&self.name, &self.text))),
             _ => None,
         }
@@ -75,15 +76,14 @@ impl<R: Read> Input<R> {
         let mut start = Vec::with_capacity(START_SIZE);
         reader.by_ref().take(START_SIZE as u64).read_to_end(&mut start).map_err(Error::io)?;
         if !warc::starts_archive(&start) {
-            if let Some(name) = other_format(&start) {
+            if let Some(name) = format_name(&start) {
                 return Err(Error::other_format(name));
             }
             if !self.must_be_archive && !warc::resembles_archive(&self.name, &start) {
                 // With the start, this exceeds the limit, which shows whether the file goes on.
                 reader.take(BODY_LIMIT as u64).read_to_end(&mut start).map_err(Error::io)?;
                 self.text = start;
-                let is_refused =
-                    lacks_records(&Document::new(&self.text)) && coding::is_binary(&self.text);
+                let is_refused = Document::new(&self.text).problem() == Some(Problem::Binary);
                 return if is_refused { Err(Error::NOT_TEXT) } else { Ok(()) };
             }
         }
@@ -96,40 +96,42 @@ impl<R: Read> Input<R> {
     }
 }
 
-/// The name of a format that `start` begins. Many hold robots.txt text that is not one site's.
-fn other_format(start: &[u8]) -> Option<&'static str> {
-    const SIGNATURES: [(usize, &[u8], &str); 7] = [
-        (0, b"PK\x03\x04", "zip or WACZ"),
-        (257, b"ustar\0", "tar"),
-        (257, b"ustar  \0", "tar"),
-        (0, b"filedesc://", "ARC"),
-        (0, b"%PDF-", "PDF"),
-        (0, b"PAR1\x15", "Parquet"),
-        (0, b"SQLite format 3\0", "SQLite"),
-    ];
-    let has =
-        |at, signature| start.get(at..).is_some_and(|rest: &[u8]| rest.starts_with(signature));
-    let found = SIGNATURES.iter().find(|&&(at, signature, _)| has(at, signature));
-    found.map(|&(.., name)| name).or_else(|| coding::compression(start))
-}
-
-/// Whether a file has more than comments and blank lines, yet no record of a known field.
-fn lacks_records(document: &Document<'_>) -> bool {
-    let has_text = || {
-        let text = document.text();
-        let lines = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-        let mut lines = lines.split(|byte| matches!(byte, b'\n' | b'\r'));
-        lines.any(|line| line.trim_ascii().first().is_some_and(|&first| first != b'#'))
-    };
-    document.is_utf16()
-        || (document.records().all(|record| record.field() == Field::Unknown) && has_text())
-}
-
 impl<R> fmt::Debug for Input<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
     }
 }
+
+/// A file or a record that could not be read.
+#[derive(Debug)]
+pub struct Damage {
+    /// The name of the file.
+    pub input: String,
+    /// Where the damaged record starts, or the compressed member that holds it. There is none if it
+    /// was reading itself that failed.
+    pub offset: Option<u64>,
+    /// What is wrong.
+    pub cause: io::Error,
+}
+
+impl Damage {
+    fn new(input: &str, error: Error) -> Self {
+        let (offset, cause) = match error.into_io() {
+            Ok(cause) => (None, cause),
+            Err(error) => (Some(error.offset()), io::Error::new(io::ErrorKind::InvalidData, error)),
+        };
+        Self { input: input.into(), offset, cause }
+    }
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { input, offset, cause } = self;
+        write!(f, "{}{input}: {cause}", if offset.is_some() { "" } else { "cannot read " })
+    }
+}
+
+impl error::Error for Damage {}
 
 /// An archived response, a revisit or a single file, borrowed from an [`Input`].
 #[derive(Clone, Copy, Debug)]
@@ -138,8 +140,6 @@ pub struct Capture<'a> {
     pub(super) record: Option<&'a Record>,
     body: &'a [u8],
     pub(super) is_truncated: bool,
-    /// Whether the body is in a compressed form that cannot be undone.
-    is_compressed: bool,
 }
 
 /// What a capture says about its site. Only `File` may be parsed, so that whatever was not
@@ -163,17 +163,13 @@ pub(super) struct File<'a> {
 }
 
 /// Why a capture may say less than its site meant. It displays as a phrase about many captures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Doubt {
-    /// Its end is missing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Doubt {
     CutShort,
-    /// It exceeds the size limit, and the rest is ignored.
     OverSizeLimit,
-    /// Its body is compressed in a way that no header declares, and that cannot be undone.
-    Compressed,
-    /// It has content, but no robots.txt record. Archived text, such as a web page, is not counted.
-    NoRecords,
+    Undecoded,
+    MalformedUrl,
+    File(Problem),
 }
 
 impl fmt::Display for Doubt {
@@ -181,10 +177,9 @@ impl fmt::Display for Doubt {
         f.write_str(match self {
             Self::CutShort => "captures cut short, which may lack rules",
             Self::OverSizeLimit => "captures cut short by the size limit, which may lack rules",
-            Self::Compressed => "captures with a compressed body, whose rules are unknown",
-            Self::NoRecords => {
-                "files with content but no robots.txt record, which allow everything"
-            }
+            Self::Undecoded => "captures whose body cannot be decoded, which count as unreachable",
+            Self::MalformedUrl => "captures with a malformed URL, which govern no site",
+            Self::File(problem) => return write!(f, "captures whose file {problem}"),
         })
     }
 }
@@ -192,22 +187,20 @@ impl fmt::Display for Doubt {
 impl<'a> Capture<'a> {
     fn of_record(source: &'a str, record: &'a Record, buffer: &'a mut Vec<u8>) -> Self {
         let (body, is_truncated) = (record.response.body(), record.response.is_truncated());
-        let capture =
-            Self { source, record: Some(record), body, is_truncated, is_compressed: false };
-        match (Decoded { bytes: body.into(), end: End::Unmarked }).uncompressed(BODY_LIMIT) {
-            Ok(Decoded { bytes: Cow::Borrowed(_), .. }) => capture,
-            Ok(Decoded { bytes: Cow::Owned(text), end }) => {
-                *buffer = text;
-                Self { body: buffer, is_truncated: is_truncated || end >= End::Cut, ..capture }
-            }
-            Err(_) => Self { is_compressed: true, ..capture },
-        }
+        let capture = Self { source, record: Some(record), body, is_truncated };
+        // A body that stays compressed is left for `cause` to find.
+        let Ok(Decoded { bytes: Cow::Owned(text), end }) =
+            coding::decode_text(body, [], BODY_LIMIT)
+        else {
+            return capture;
+        };
+        *buffer = text;
+        Self { body: buffer, is_truncated: is_truncated || end >= End::Cut, ..capture }
     }
 
     fn of_file(source: &'a str, text: &'a [u8]) -> Self {
         let body = &text[..text.len().min(BODY_LIMIT)];
-        let is_truncated = body.len() < text.len();
-        Self { source, record: None, body, is_truncated, is_compressed: false }
+        Self { source, record: None, body, is_truncated: body.len() < text.len() }
     }
 
     /// The response, unless this is a single file.
@@ -221,45 +214,37 @@ impl<'a> Capture<'a> {
     }
 
     /// Whether this is a `revisit` record, which stands for the body of another capture.
-    ///
-    /// A [`Filter`](super::Filter) or a [`Summary`](super::Summary) looks that body up.
     pub fn is_revisit(&self) -> bool {
         self.record.is_some_and(Record::is_revisit)
     }
 
-    /// Whether it holds rules but lacks its end, so that only the rules before the cut count.
-    pub fn is_cut_short(&self) -> bool {
-        self.is_truncated && matches!(self.content(), Content::File(_))
-    }
-
     /// What to warn a user of, when the capture is read with `options`.
-    pub fn doubt(&self, options: &Options) -> Option<Doubt> {
+    pub(super) fn doubt(&self, options: &Options) -> Option<Doubt> {
         let text = match self.content() {
-            Content::Unknown if self.is_compressed => return Some(Doubt::Compressed),
+            _ if self.response().is_some_and(|it| parse_address(it.url()).is_none()) => {
+                return Some(Doubt::MalformedUrl);
+            }
             Content::File(_) | Content::Unknown if self.is_truncated => {
                 return Some(Doubt::CutShort);
             }
             Content::File(file) => file.text(options),
-            _ => return None,
+            _ => return (self.cause() == Some(Cause::Undecoded)).then_some(Doubt::Undecoded),
         };
         let document = Document::new_with(&text, options);
-        // Many sites answer with a web page, and the standard says that this allows everything.
-        let is_notable =
-            || self.record.is_none() || document.is_utf16() || coding::is_binary(&text);
-        if document.is_truncated() {
-            Some(Doubt::OverSizeLimit)
-        } else {
-            (lacks_records(&document) && is_notable()).then_some(Doubt::NoRecords)
-        }
+        let over_limit = document.is_truncated().then_some(Doubt::OverSizeLimit);
+        over_limit.or_else(|| document.problem().map(Doubt::File))
+    }
+
+    fn cause(&self) -> Option<Cause> {
+        Some(self.response()?.event.with_body(self.body).cause())
     }
 
     pub(super) fn content(&self) -> Content<'a> {
         let file = Content::File(File { bytes: self.body, is_truncated: self.is_truncated });
-        let Some(response) = self.response() else { return file };
-        match Policy::new().meaning(response.status()) {
-            _ if response.status() == 304 => Content::Unchanged,
+        let Some((response, cause)) = self.response().zip(self.cause()) else { return file };
+        match Policy::new().meaning_of(cause) {
+            _ if cause == Cause::Status(304) => Content::Unchanged,
             Meaning::Found if self.is_revisit() => Content::Unchanged,
-            Meaning::Found if self.is_compressed => Content::Unknown,
             Meaning::Found => file,
             Meaning::Redirect => redirect(response),
             Meaning::Unavailable => Content::AllowAll,

@@ -1,30 +1,36 @@
-//! Questions about many captured robots.txt files at once.
+//! Questions about many captured robots.txt files at once. It needs the `warc` feature.
 //!
-//! An [`Input`] yields the [`Capture`]s of an archive or a single file. A [`Scanner`] turns each
-//! into rows, a [`Summary`] counts the sites that block each crawler, and a [`Filter`] keeps every
-//! site's rules to judge URLs with. All need the `warc` feature.
+//! [`Inputs`] are archives, single files and folders of them. A [`Scanner`] turns them into rows, or
+//! counts the sites that block each crawler. A [`Store`](crate::store::Store) can
+//! [load](crate::store::Store::load) them, to filter URLs by.
 //!
-//! ```
-//! use robotgate::scan::{Input, Scanner};
+//! ```no_run
+//! use robotgate::scan::{Inputs, Scanner};
 //!
-//! let scanner = Scanner::new()
-//!     .with_agent("GPTBot", &"GPTBot".parse()?)
-//!     .with_agent("ExampleBot", &"ExampleBot".parse()?);
-//! let mut input = Input::new("robots.txt", &b"User-agent: GPTBot\nDisallow: /"[..]);
-//! let rows = scanner.rows(&input.next_capture().unwrap()?);
-//!
-//! assert_eq!((rows[0].agent(), rows[0].is_allowed()), ("GPTBot", Some(false)));
-//! assert_eq!((rows[1].agent(), rows[1].is_allowed()), ("ExampleBot", Some(true)));
+//! let scanner = Scanner::new().with_agent("GPTBot", &"GPTBot".parse()?);
+//! scanner.scan(Inputs::new(["archives/"]), |row| {
+//!     println!("{:?} {:?}", row.url, row.allowed);
+//!     Ok(())
+//! })?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod filter;
 mod input;
+mod inputs;
+mod load;
+#[doc(hidden)]
+pub mod ordered;
+mod record;
 mod rows;
-mod sites;
 mod summary;
+mod tally;
 
-pub use self::filter::Filter;
-pub use self::input::{Capture, Doubt, Input};
-pub use self::rows::{Cell, Row, Scanner};
-pub use self::summary::{Share, Summary};
+pub use self::input::Damage;
+#[doc(hidden)]
+pub use self::input::{Capture, Input};
+pub use self::inputs::Inputs;
+#[doc(hidden)]
+pub use self::inputs::Source;
+pub use self::rows::{Row, Scanner};
+pub use self::summary::Share;
+pub use self::tally::Tally;

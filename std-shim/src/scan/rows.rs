@@ -1,38 +1,90 @@
-//! The rows of a scan: their columns, defined once for every output format, and how they are filled.
+//! The rows of a scan.
 
 use std::sync::Arc;
-use std::time::Duration;
-use std::{iter, ptr};
+use std::{io, ptr};
 
-use robotgate_core::fetch::Access;
-use robotgate_core::{Agent, Document, Options, PreparedUrl, Selection, Terms, UrlError};
+use robotgate_core::{Agent, Options, PreparedUrl, Selection, Terms, UrlError};
+use serde::Serialize;
 
 use super::input::{Capture, Content, File};
+use super::inputs::Inputs;
+use super::tally::Tally;
 use crate::analysis::Reach;
 use crate::robots::Robots;
-use crate::rules::Rules;
 use crate::text;
 use crate::warc::Response;
 
 /// The agents and the path to ask each capture about. The [module](super) has an example.
 #[derive(Clone, Debug)]
 pub struct Scanner {
-    agents: Arc<Vec<(String, Agent)>>,
-    path: Arc<str>,
-    options: Options,
-    has_reach: bool,
+    pub(super) labels: Vec<Arc<str>>,
+    agents: Vec<Agent>,
+    path: String,
+    pub(super) options: Options,
+}
+
+/// What one capture means for one agent. Under serde it is a row of `robotgate scan`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// The name of the archive or file.
+    pub source: Arc<str>,
+    /// The address of the response. A single file has none.
+    pub url: Option<Arc<str>>,
+    /// The status of the response. A single file has none.
+    pub status: Option<u16>,
+    /// The label of the agent that the row is about.
+    pub agent: Arc<str>,
+    /// `rules`, `allow_all`, `disallow_all`, `redirect` or `unknown`.
+    pub access: &'static str,
+    /// Whether the agent has a group of its own.
+    pub named: bool,
+    /// The verdict on the scanner's path, unless the access is `redirect` or `unknown`.
+    pub allowed: Option<bool>,
+    /// How many rules the agent obeys.
+    pub rules: usize,
+    /// How many seconds the agent should wait between requests.
+    pub crawl_delay: Option<f64>,
+    /// The file's sitemap URLs, with bytes that are not UTF-8 percent-encoded.
+    pub sitemaps: Arc<[String]>,
+    /// The agent's content signals: `ai-train=no`, or `/blog ai-train=no search=yes` for a path.
+    pub signals: Arc<[String]>,
+    /// Whether the capture was cut short, or exceeds the size limit.
+    pub truncated: bool,
+    /// How much of the site the agent may fetch, as [`Reach`] names it, where `allowed` is known.
+    pub reach: Option<&'static str>,
+}
+
+impl Row {
+    /// The names of the fields, in order. Later versions may add more at the end.
+    pub const COLUMNS: &[&str] = &[
+        "source",
+        "url",
+        "status",
+        "agent",
+        "access",
+        "named",
+        "allowed",
+        "rules",
+        "crawl_delay",
+        "sitemaps",
+        "signals",
+        "truncated",
+        "reach",
+    ];
 }
 
 impl Scanner {
     /// A scanner with no agents yet, the path `/` and the default options.
     pub fn new() -> Self {
-        Self { agents: Arc::default(), path: "/".into(), options: Options::new(), has_reach: false }
+        Self { labels: Vec::new(), agents: Vec::new(), path: "/".into(), options: Options::new() }
     }
 
     /// Adds an agent, which rows call `label`.
     #[must_use]
-    pub fn with_agent(mut self, label: impl Into<String>, agent: &Agent) -> Self {
-        Arc::make_mut(&mut self.agents).push((label.into(), *agent));
+    pub fn with_agent(mut self, label: &str, agent: &Agent) -> Self {
+        self.labels.push(label.into());
+        self.agents.push(*agent);
         self
     }
 
@@ -53,98 +105,80 @@ impl Scanner {
         Self { options: *options, ..self }
     }
 
-    /// Whether rows end with the agent's [`Reach`], and shares with its three counts.
-    #[must_use]
-    pub fn with_reach(self, yes: bool) -> Self {
-        Self { has_reach: yes, ..self }
-    }
-
-    /// The names of its rows' cells: [`Row::COLUMNS`], then any that it was asked to add.
-    pub fn columns(&self) -> Vec<&'static str> {
-        Row::COLUMNS.iter().copied().chain(self.has_reach.then_some("reach")).collect()
-    }
-
-    /// The dialect and size limit.
-    pub fn options(&self) -> Options {
-        self.options
+    /// Gives `take` a row for each capture and agent, in order.
+    ///
+    /// # Errors
+    /// If `take` fails, or at [damage](Inputs::on_damage).
+    pub fn scan(
+        &self,
+        inputs: Inputs<'_>,
+        take: impl FnMut(Row) -> io::Result<()>,
+    ) -> io::Result<Tally> {
+        let rows = |capture: &Capture<'_>| {
+            let size = capture.body().len() / self.agents.len().max(1);
+            self.rows(capture).into_iter().map(move |row| (row, size))
+        };
+        inputs.read(&self.options, rows, take)
     }
 
     /// One row for each agent, in the order in which they were added. A revisit has no rows.
+    #[doc(hidden)]
     pub fn rows(&self, capture: &Capture<'_>) -> Vec<Row> {
-        self.iter_rows(capture).collect()
-    }
-
-    /// The same [`rows`](Self::rows), made one at a time, so that many agents take no more memory.
-    pub fn iter_rows(&self, capture: &Capture<'_>) -> impl Iterator<Item = Row> + use<> {
-        let content = capture.content();
-        let (access, is_allowed, robots) = match content {
-            Content::File(file) => (Some(Access::ByRules), None, Some(self.parse(file))),
-            Content::AllowAll => (Some(Access::AllowAll), Some(true), None),
-            Content::DisallowAll => (Some(Access::DisallowAll), Some(false), None),
-            Content::Redirect(_) | Content::Unchanged | Content::Unknown => (None, None, None),
-        };
+        if capture.is_revisit() {
+            return Vec::new();
+        }
         let shared = Row {
             source: capture.source.into(),
             url: capture.response().map(|response| response.url().into()),
             status: capture.response().map(Response::status),
-            agent: String::new(),
-            access,
-            is_redirect: matches!(content, Content::Redirect(_)),
-            is_named: false,
-            is_allowed,
-            rule_count: 0,
-            crawl_delay: None,
-            sitemaps: robots.as_ref().map(|it| sitemaps(&it.document())).unwrap_or_default(),
-            signals: Vec::new(),
-            is_truncated: capture.is_truncated,
-            has_reach: self.has_reach,
-            reach: is_allowed.map(|all| if all { Reach::All } else { Reach::None }),
+            truncated: capture.is_truncated,
+            ..Row::default()
         };
-        let count = if capture.is_revisit() { 0 } else { self.agents.len() };
-        let scanner = self.clone();
-        iter::repeat_n(shared, count).enumerate().map(move |(index, mut row)| {
-            let (label, agent) = &scanner.agents[index];
-            row.agent.clone_from(label);
-            if let Some(robots) = &robots {
-                scanner.fill_in(&mut row, &robots.for_agent(agent));
+        let (access, reach) = match capture.content() {
+            Content::File(file) => return self.rows_of_file(file, shared),
+            Content::AllowAll => ("allow_all", Some(Reach::All)),
+            Content::DisallowAll => ("disallow_all", Some(Reach::None)),
+            Content::Redirect(_) => ("redirect", None),
+            Content::Unchanged | Content::Unknown => ("unknown", None),
+        };
+        self.rows_without_file(access, reach, shared)
+    }
+
+    pub(super) fn rows_without_file(
+        &self,
+        access: &'static str,
+        reach: Option<Reach>,
+        shared: Row,
+    ) -> Vec<Row> {
+        let allowed = reach.map(|reach| reach == Reach::All);
+        self.labelled(&Row { access, allowed, reach: reach.map(Reach::as_str), ..shared })
+    }
+
+    pub(super) fn rows_of_file(&self, file: File<'_>, shared: Row) -> Vec<Row> {
+        let robots = Robots::parse_with(file.text(&self.options), &self.options);
+        let mut rows = self.labelled(&Row {
+            access: "rules",
+            sitemaps: robots.sitemaps().map(|url| text::to_str(url).into_owned()).collect(),
+            truncated: file.is_truncated || robots.document().is_truncated(),
+            ..shared
+        });
+        for (rules, places) in robots.for_agents(&self.agents) {
+            let (terms, reach) = (rules.terms(), rules.reach());
+            let (allowed, signals) = (rules.is_allowed(&self.path), signals(&terms));
+            let crawl_delay = terms.crawl_delay().map(|delay| delay.as_secs_f64());
+            for place in places {
+                let row = &mut rows[place];
+                row.named = rules.selection() == Selection::Named;
+                (row.allowed, row.reach) = (Some(allowed), Some(reach.as_str()));
+                (row.rules, row.crawl_delay) = (rules.len(), crawl_delay);
+                row.signals = Arc::clone(&signals);
             }
-            row
-        })
+        }
+        rows
     }
 
-    fn fill_in(&self, row: &mut Row, rules: &Rules) {
-        let terms = rules.terms();
-        row.is_named = rules.selection() == Selection::Named;
-        row.is_allowed = Some(self.is_allowed(rules));
-        row.rule_count = rules.len();
-        row.crawl_delay = terms.crawl_delay();
-        row.signals = signals(&terms);
-        row.is_truncated |= rules.is_truncated();
-        row.reach = self.reach(rules);
-    }
-
-    pub(super) fn has_reach(&self) -> bool {
-        self.has_reach
-    }
-
-    pub(super) fn reach(&self, rules: &Rules) -> Option<Reach> {
-        self.has_reach.then(|| rules.reach())
-    }
-
-    pub(super) fn labels(&self) -> impl Iterator<Item = &str> {
-        self.agents.iter().map(|(label, _)| label.as_str())
-    }
-
-    pub(super) fn parse(&self, file: File<'_>) -> Robots {
-        Robots::parse_with(file.text(&self.options), &self.options)
-    }
-
-    pub(super) fn rules(&self, robots: &Robots) -> impl Iterator<Item = Rules> {
-        self.agents.iter().map(|(_, agent)| robots.for_agent(agent))
-    }
-
-    pub(super) fn is_allowed(&self, rules: &Rules) -> bool {
-        rules.is_allowed(&*self.path)
+    fn labelled(&self, row: &Row) -> Vec<Row> {
+        self.labels.iter().map(|label| Row { agent: Arc::clone(label), ..row.clone() }).collect()
     }
 }
 
@@ -154,179 +188,14 @@ impl Default for Scanner {
     }
 }
 
-fn sitemaps(document: &Document<'_>) -> Arc<[String]> {
-    document.sitemaps().map(|url| text::to_str(url).into_owned()).collect()
-}
-
 /// Pairs that share a path share an entry, or a long path could be repeated beyond all memory.
-fn signals(terms: &Terms<'_>) -> Vec<String> {
-    let mut entries: Vec<String> = Vec::new();
-    let mut last_path: Option<&[u8]> = None;
-    for signal in terms.signals() {
-        let pair = [signal.key(), if signal.permits() { "=yes" } else { "=no" }];
-        match (signal.path(), last_path, entries.last_mut()) {
-            (None, ..) => entries.push(pair.concat()),
-            (Some(path), Some(last), Some(entry)) if ptr::eq(path, last) => {
-                entry.extend([" ", pair[0], pair[1]]);
-            }
-            (Some(path), ..) => {
-                entries.push([&text::to_str(path), " ", pair[0], pair[1]].concat());
-            }
-        }
-        last_path = signal.path();
-    }
-    entries
-}
-
-/// What one capture means for one agent.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[expect(clippy::struct_excessive_bools, reason = "they are columns")]
-pub struct Row {
-    source: String,
-    url: Option<String>,
-    status: Option<u16>,
-    agent: String,
-    access: Option<Access>,
-    is_redirect: bool,
-    is_named: bool,
-    is_allowed: Option<bool>,
-    rule_count: usize,
-    crawl_delay: Option<Duration>,
-    /// Shared by the rows of one capture.
-    sitemaps: Arc<[String]>,
-    signals: Vec<String>,
-    is_truncated: bool,
-    has_reach: bool,
-    reach: Option<Reach>,
-}
-
-impl Row {
-    /// The names of the [`cells`](Self::cells) that every row has. Later versions may add more at the end.
-    pub const COLUMNS: &[&str] = &[
-        "source",
-        "url",
-        "status",
-        "agent",
-        "access",
-        "named",
-        "allowed",
-        "rules",
-        "crawl_delay",
-        "sitemaps",
-        "signals",
-        "truncated",
-    ];
-
-    /// One cell for each of the scanner's [`columns`](Scanner::columns).
-    pub fn cells(&self) -> Vec<Cell<'_>> {
-        let access = match self.access {
-            Some(Access::ByRules) => "rules",
-            Some(Access::AllowAll) => "allow_all",
-            Some(Access::DisallowAll) => "disallow_all",
-            None if self.is_redirect => "redirect",
-            None => "unknown",
-        };
-        let cells = [
-            Cell::Text(&self.source),
-            self.url().map_or(Cell::Null, Cell::Text),
-            self.status.map_or(Cell::Null, |status| Cell::Integer(status.into())),
-            Cell::Text(&self.agent),
-            Cell::Text(access),
-            Cell::Bool(self.is_named),
-            self.is_allowed.map_or(Cell::Null, Cell::Bool),
-            Cell::Integer(self.rule_count),
-            self.crawl_delay.map_or(Cell::Null, |delay| Cell::Float(delay.as_secs_f64())),
-            Cell::List(&self.sitemaps),
-            Cell::List(&self.signals),
-            Cell::Bool(self.is_truncated),
-        ];
-        let reach = self.reach.map_or(Cell::Null, |reach| Cell::Text(reach.as_str()));
-        cells.into_iter().chain(self.has_reach.then_some(reach)).collect()
-    }
-
-    /// The name of the archive or file.
-    pub fn source(&self) -> &str {
-        &self.source
-    }
-
-    /// The address of the response. A single file has none.
-    pub fn url(&self) -> Option<&str> {
-        self.url.as_deref()
-    }
-
-    /// The status of the response. A single file has none.
-    pub fn status(&self) -> Option<u16> {
-        self.status
-    }
-
-    /// The label of the agent that the row is about.
-    pub fn agent(&self) -> &str {
-        &self.agent
-    }
-
-    /// What the status lets a crawler do, or `None` for a redirect or a capture that does not say.
-    pub fn access(&self) -> Option<Access> {
-        self.access
-    }
-
-    /// Whether the agent has a group of its own.
-    pub fn is_named(&self) -> bool {
-        self.is_named
-    }
-
-    /// The verdict on the scanner's path, or `None` where [`access`](Self::access) is.
-    pub fn is_allowed(&self) -> Option<bool> {
-        self.is_allowed
-    }
-
-    /// How many rules the agent obeys.
-    pub fn rule_count(&self) -> usize {
-        self.rule_count
-    }
-
-    /// How long the agent should wait between requests.
-    pub fn crawl_delay(&self) -> Option<Duration> {
-        self.crawl_delay
-    }
-
-    /// The file's sitemap URLs, with bytes that are not UTF-8 percent-encoded.
-    pub fn sitemaps(&self) -> &[String] {
-        &self.sitemaps
-    }
-
-    /// The agent's content signals: `ai-train=no`, or `/blog ai-train=no search=yes` for a path.
-    pub fn signals(&self) -> &[String] {
-        &self.signals
-    }
-
-    /// Whether the capture was cut short, or exceeds the size limit.
-    pub fn is_truncated(&self) -> bool {
-        self.is_truncated
-    }
-
-    /// How much of the site the agent may fetch, if the scanner was [asked](Scanner::with_reach).
-    pub fn reach(&self) -> Option<Reach> {
-        self.reach.filter(|_| self.has_reach)
-    }
-}
-
-/// One cell of a [`Row`] or a [`Share`](super::Share).
-///
-/// Under the `serde` feature it is serialised as the bare value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(untagged))]
-#[non_exhaustive]
-pub enum Cell<'a> {
-    /// No value.
-    Null,
-    /// Yes or no.
-    Bool(bool),
-    /// A count or a status code.
-    Integer(usize),
-    /// Seconds or a fraction. It is always finite.
-    Float(f64),
-    /// Text.
-    Text(&'a str),
-    /// Any number of texts.
-    List(&'a [String]),
+fn signals(terms: &Terms<'_>) -> Arc<[String]> {
+    let signals: Vec<_> = terms.signals().collect();
+    let records =
+        signals.chunk_by(|a, b| a.path().zip(b.path()).is_some_and(|(a, b)| ptr::eq(a, b)));
+    let entries = records.map(|record| {
+        let path = record[0].path().map(|path| text::to_str(path).into_owned());
+        path.into_iter().chain(record.iter().map(ToString::to_string)).collect::<Vec<_>>().join(" ")
+    });
+    entries.collect()
 }

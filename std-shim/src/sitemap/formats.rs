@@ -8,10 +8,10 @@ use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use robotgate_core::PreparedUrl;
+use robotgate_core::matching::{GZIP_MAGIC, compression};
 
 use super::SIZE_LIMIT;
 use super::error::Fault;
-use crate::coding::{self, GZIP_MAGIC};
 
 /// How deep elements may nest. The parser keeps the name of each that is open.
 const MAX_DEPTH: usize = 64;
@@ -39,7 +39,7 @@ impl<'a> Format<'a> {
         if start.starts_with(GZIP_MAGIC) {
             (start, source) = peek(Box::new(Gunzip(Some(GzDecoder::new(BufReader::new(source))))))?;
         }
-        if let Some(name) = coding::compression(&start) {
+        if let Some(name) = compression(&start) {
             return Err(Fault::Other(format!("{name} data")));
         }
         let mut decoder = DecodeReaderBytesBuilder::new();

@@ -4,6 +4,7 @@ use std::fmt;
 
 use robotgate_core::UrlError;
 use robotgate_core::origin::OriginError;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 /// Whether a URL passes a [`Filter`](super::Filter), and why.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -123,5 +124,21 @@ impl<'f> Decision<'f> {
     /// Whether the deciding file was cut short or exceeds the size limit, and so may lack rules.
     pub fn is_truncated(&self) -> bool {
         self.is_truncated
+    }
+}
+
+/// Every field is named as its method is, without any `is_`.
+impl Serialize for Decision<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Decision", 8)?;
+        fields.serialize_field("allowed", &self.is_allowed)?;
+        fields.serialize_field("reason", self.reason.as_str())?;
+        fields.serialize_field("agent", &self.agent())?;
+        fields.serialize_field("rule", &self.rule())?;
+        fields.serialize_field("line", &self.line())?;
+        fields.serialize_field("status", &self.status)?;
+        fields.serialize_field("captured", &self.captured())?;
+        fields.serialize_field("truncated", &self.is_truncated)?;
+        fields.end()
     }
 }

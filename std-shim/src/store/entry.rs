@@ -31,6 +31,7 @@ impl Store {
     ///
     /// # Errors
     /// If the store cannot be read.
+    #[doc(hidden)]
     pub fn get(&self, origin: &OriginBuf) -> Result<Option<Entry>, Error> {
         self.read(|tables| {
             tables.capture(select_capture!("AND state IS NOT NULL"), origin.as_str(), |row| {
@@ -54,6 +55,7 @@ impl Store {
     ///
     /// # Errors
     /// If the store cannot be written. It is then unchanged.
+    #[doc(hidden)]
     pub fn put(&self, origin: &OriginBuf, entry: &Entry) -> Result<(), Error> {
         let body = entry.body.clone().map(|bytes| Body::new(bytes, false));
         let reply = match entry.state.outcome().access() {
@@ -87,6 +89,7 @@ impl Store {
     ///
     /// # Errors
     /// If the store cannot be written. It is then unchanged.
+    #[doc(hidden)]
     pub fn remove(&self, origin: &OriginBuf) -> Result<(), Error> {
         self.write(|tables| tables.replace_entry(origin.as_str(), || Ok(())))
     }

@@ -28,6 +28,7 @@ impl Error {
     }
 
     /// Whether the file is no database at all, so that it could be an archive, say.
+    #[doc(hidden)]
     pub fn is_not_a_store(&self) -> bool {
         matches!(self.fault, Fault::NotAStore)
     }
@@ -53,6 +54,12 @@ impl fmt::Display for Error {
 }
 
 impl error::Error for Error {}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        Self::other(error)
+    }
+}
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {

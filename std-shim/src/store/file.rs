@@ -50,8 +50,6 @@ impl Store {
 
     /// An empty store that lasts as long as this value. Past 64 MiB it spills to a hidden file.
     ///
-    /// Of two captures in the same instant, it keeps the one that was added later.
-    ///
     /// # Errors
     /// If SQLite cannot start.
     pub fn temporary() -> Result<Self, Error> {
@@ -68,6 +66,7 @@ impl Store {
     ///
     /// # Errors
     /// If they are no store, damaged, or of a newer format.
+    #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let open = || {
             let mut connection = Connection::open_in_memory()?;
@@ -85,6 +84,7 @@ impl Store {
     ///
     /// # Errors
     /// If it cannot be read, or does not fit in memory.
+    #[doc(hidden)]
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let bytes = lock(&self.first).serialize(MAIN_DB).map(|bytes| bytes.to_vec());
         bytes.map_err(|error| Error::new(self.path(), error.into()))

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use memchr::memchr_iter;
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
-use robotgate_core::matching::agent_names;
-use robotgate_core::{Agent, Document, Field, Options, PreparedUrl};
+use robotgate_core::{Agent, Options, PreparedUrl};
 
 use super::decision::{Decision, Reason, Refusal};
 use super::error::{Error, Fault};
@@ -15,6 +14,7 @@ use super::file::Store;
 use super::tables::Tables;
 use crate::captures::{History, Resolved, Site, usable_text};
 use crate::origin::OriginBuf;
+use crate::robots::Robots;
 use crate::rules::Rules;
 use crate::text;
 
@@ -34,7 +34,8 @@ const RULE_LIMIT: usize = 1000;
 #[derive(Debug)]
 pub struct Filter {
     store: Store,
-    agents: Vec<(String, Agent)>,
+    labels: Vec<String>,
+    agents: Vec<Agent>,
     signals: Vec<String>,
     options: Options,
     allows_unknown: bool,
@@ -76,6 +77,7 @@ impl Filter {
     pub fn new(store: Store) -> Self {
         Self {
             store,
+            labels: Vec::new(),
             agents: Vec::new(),
             signals: Vec::new(),
             options: Options::new(),
@@ -88,7 +90,8 @@ impl Filter {
     /// Adds an agent, which decisions call `label`.
     #[must_use]
     pub fn with_agent(mut self, label: impl Into<String>, agent: &Agent) -> Self {
-        self.agents.push((label.into(), *agent));
+        self.labels.push(label.into());
+        self.agents.push(*agent);
         self.forgetting_files()
     }
 
@@ -186,7 +189,7 @@ impl Filter {
     }
 
     fn refusal(&self, file: &File, url: &PreparedUrl<'_>) -> Option<(Reason, Refusal<'_>)> {
-        let label = |set: &RuleSet| self.agents.get(set.agent).map_or("*", |(label, _)| label);
+        let label = |set: &RuleSet| self.labels.get(set.agent).map_or("*", |label| label);
         if let Some(set) = file.sets.iter().find(|set| !set.rules.is_allowed(url)) {
             let verdict = set.rules.check(url);
             let rule = verdict.rule().unwrap_or_default();
@@ -210,29 +213,22 @@ impl Filter {
         Ok(file)
     }
 
-    /// Agents that a file never mentions all obey its `*` groups, so those are read only once.
     fn parse(&self, bytes: &[u8], is_truncated: bool) -> File {
-        let text = usable_text(bytes, is_truncated, &self.options);
-        let document = Document::new_with(&text, &self.options);
-        let mentioned = if self.agents.len() > 1 { mentioned_names(&document) } else { Vec::new() };
-        let agents = self.agents.iter().map(|(_, agent)| agent);
-        let agents = agents.chain(self.agents.is_empty().then_some(&Agent::ANY));
-
-        let (mut sets, mut has_star) = (Vec::<RuleSet>::new(), false);
-        for (index, agent) in agents.enumerate() {
-            if agent.follows_star() && !may_be_among(agent, &mentioned) {
-                if has_star {
-                    continue;
-                }
-                has_star = true;
-            }
-            let rules = Rules::from_document(&document, agent);
+        let robots =
+            Robots::parse_with(usable_text(bytes, is_truncated, &self.options), &self.options);
+        let agents = if self.agents.is_empty() { &[Agent::ANY] } else { &self.agents[..] };
+        let sets = robots.for_agents(agents).filter_map(|(rules, places)| {
             let has_signals = !self.signals.is_empty() && rules.terms().signals().next().is_some();
-            if (has_signals || !rules.is_empty()) && sets.iter().all(|set| set.rules != rules) {
-                sets.push(RuleSet { agent: index, rules, has_signals });
-            }
+            (has_signals || !rules.is_empty()).then(|| RuleSet {
+                agent: places[0],
+                rules,
+                has_signals,
+            })
+        });
+        File {
+            sets: sets.collect(),
+            is_truncated: is_truncated || robots.document().is_truncated(),
         }
-        File { sets, is_truncated: is_truncated || document.is_truncated() }
     }
 }
 
@@ -267,20 +263,4 @@ fn origin_runs(
         };
     }
     runs
-}
-
-/// The names on the file's `user-agent` lines, other than `*`.
-fn mentioned_names<'a>(document: &Document<'a>) -> Vec<&'a [u8]> {
-    let lines = document.records().filter(|record| record.field() == Field::UserAgent);
-    let names = lines.flat_map(|line| agent_names(line.value(), document.dialect()));
-    names.filter(|name| *name != b"*").collect()
-}
-
-/// Whether a group could be the agent's own. In every dialect, it then starts with one of its names.
-fn may_be_among(agent: &Agent, mentioned: &[&[u8]]) -> bool {
-    let starts_one = |name: &str| {
-        let mut starts = mentioned.iter().filter_map(|value| value.get(..name.len()));
-        starts.any(|start| start.eq_ignore_ascii_case(name.as_bytes()))
-    };
-    !mentioned.is_empty() && agent.names().any(starts_one)
 }

@@ -34,20 +34,19 @@ UPDATE totals SET origins = origins + (
         AND NOT EXISTS (SELECT 1 FROM captures WHERE captures.address = new.address)
 )";
 
-/// Between captures of the same instant, their content decides, so that order cannot. The parameter
-/// lets the later one win instead.
+/// Between captures of the same instant, their content decides, so that order cannot.
 const MERGE_CAPTURES: &str = "
 INSERT INTO captures SELECT *, NULL, NULL FROM new_captures WHERE true ORDER BY address, date, rowid
 ON CONFLICT DO UPDATE SET
     status = excluded.status, access = excluded.access, body = excluded.body,
     target = excluded.target, refers_to = excluded.refers_to, checksum = excluded.checksum
-WHERE state IS NULL AND (? OR (
+WHERE state IS NULL AND (
     excluded.access, ifnull(excluded.status, 0),
     coalesce((SELECT hash FROM bodies WHERE id = excluded.body), excluded.target, excluded.refers_to)
 ) > (
     access, ifnull(status, 0),
     coalesce((SELECT hash FROM bodies WHERE id = captures.body), target, refers_to)
-))";
+)";
 
 const MERGE_NAMES_AND_COMMIT: &str = "
 INSERT INTO names SELECT * FROM new_names WHERE true ORDER BY name
@@ -77,6 +76,7 @@ impl Store {
     ///
     /// # Errors
     /// If the store cannot be written.
+    #[doc(hidden)]
     pub fn writer(&mut self) -> Result<Writer<'_>, Error> {
         let (connection, path) = self.exclusive();
         connection.execute_batch(PREPARE).map_err(|error| Error::new(path, error.into()))?;
@@ -87,6 +87,7 @@ impl Store {
     ///
     /// # Errors
     /// If the store cannot be read.
+    #[doc(hidden)]
     pub fn inputs(&self) -> Result<HashSet<String>, Error> {
         self.read(|tables| {
             let mut statement = tables.0.prepare("SELECT name FROM inputs")?;
@@ -128,11 +129,10 @@ impl Writer<'_> {
     }
 
     fn commit(&mut self) -> Result<(), Error> {
-        let is_temporary = self.path.is_none();
         self.committed += std::mem::take(&mut self.pending);
         self.run(|Tables(connection)| {
             connection.execute(COUNT_NEW_ORIGINS, [])?;
-            connection.execute(MERGE_CAPTURES, [is_temporary])?;
+            connection.execute(MERGE_CAPTURES, [])?;
             Ok(connection.execute_batch(MERGE_NAMES_AND_COMMIT)?)
         })
     }

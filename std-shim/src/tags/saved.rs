@@ -21,7 +21,7 @@ impl Page {
     /// # Errors
     /// If the file is in another form, such as PDF or MHTML, or holds a response that failed.
     pub fn read(file: &[u8]) -> Result<Self, PageError> {
-        let file = uncompressed(Decoded { bytes: file.into(), end: End::Unmarked })?;
+        let file = decode(file, [])?;
         let text = text::decode(&file.bytes);
         let mut body = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text);
         // Redirects and `100 Continue` leave a head each, and the last is the page's.
@@ -32,10 +32,9 @@ impl Page {
         if !(200..300).contains(&status) {
             return Err(PageError(Why::Status(status)));
         }
-        let labels = headers.iter().filter(|it| it.0.eq_ignore_ascii_case("content-encoding"));
-        let body = coding::decode(body, labels.map(|it| it.1), true, Self::SIZE_LIMIT)?;
         let is_cut = file.end == End::AtLimit || file.bytes.len() > Self::SIZE_LIMIT;
-        let page = Self::from_decoded(headers, body)?;
+        let labels = headers.iter().filter(|it| it.0.eq_ignore_ascii_case("content-encoding"));
+        let page = Self::from_coded(&headers, body, labels.map(|it| it.1))?;
         Ok(if is_cut { page.truncated() } else { page })
     }
 
@@ -47,19 +46,19 @@ impl Page {
         headers: impl IntoIterator<Item = (N, V)>,
         body: &[u8],
     ) -> Result<Self, PageError> {
-        Self::from_decoded(headers, coding::decode(body, [], true, Self::SIZE_LIMIT)?)
+        Self::from_coded(&headers.into_iter().collect::<Vec<_>>(), body, [])
     }
 
-    fn from_decoded<N: AsRef<str>, V: AsRef<[u8]>>(
-        headers: impl IntoIterator<Item = (N, V)>,
-        body: Decoded<'_>,
+    fn from_coded<'l, N: AsRef<str>, V: AsRef<[u8]>>(
+        headers: &[(N, V)],
+        body: &[u8],
+        labels: impl IntoIterator<Item = &'l [u8]>,
     ) -> Result<Self, PageError> {
-        let headers: Vec<_> = headers.into_iter().collect();
         let kind = headers.iter().find(|it| it.0.as_ref().eq_ignore_ascii_case("content-type"));
         let kind = kind.map(|it| it.1.as_ref().trim_ascii().to_ascii_lowercase());
         let mut page = Self::default();
         if kind.is_none_or(|kind| kind.is_empty() || memmem::find(&kind, b"html").is_some()) {
-            let body = uncompressed(body)?;
+            let body = decode(body, labels)?;
             let html = text::decode(&body.bytes);
             if let Some(form) = other_form(&html) {
                 return Err(PageError(Why::Form(form)));
@@ -74,8 +73,11 @@ impl Page {
     }
 }
 
-fn uncompressed(body: Decoded<'_>) -> Result<Decoded<'_>, PageError> {
-    let body = body.uncompressed(Page::SIZE_LIMIT)?;
+fn decode<'a, 'l>(
+    body: &'a [u8],
+    labels: impl IntoIterator<Item = &'l [u8]>,
+) -> Result<Decoded<'a>, PageError> {
+    let body = coding::decode_text(body, labels, Page::SIZE_LIMIT)?;
     if body.end == End::Cut { Err(PageError(Why::BrokeOff)) } else { Ok(body) }
 }
 

@@ -6,7 +6,7 @@ use crate::coding::Undecodable;
 
 /// A part of an archive that could not be read.
 #[derive(Debug)]
-pub struct Error {
+pub(crate) struct Error {
     pub(super) offset: u64,
     pub(super) fault: Fault,
 }
@@ -47,7 +47,7 @@ impl Error {
     }
 
     /// Where the damaged record starts in the archive, or the compressed member that holds it.
-    pub fn offset(&self) -> u64 {
+    pub(crate) fn offset(&self) -> u64 {
         self.offset
     }
 
@@ -55,7 +55,7 @@ impl Error {
     ///
     /// # Errors
     /// Gives `self` back if it is the archive that is damaged.
-    pub fn into_io(self) -> Result<io::Error, Self> {
+    pub(crate) fn into_io(self) -> Result<io::Error, Self> {
         match self.fault {
             Fault::Io(error) => Ok(error),
             _ => Err(self),
@@ -67,7 +67,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "offset {}: ", self.offset)?;
         match &self.fault {
-            Fault::Io(error) => write!(f, "cannot read any further: {error}"),
+            Fault::Io(error) => error.fmt(f),
             Fault::Empty => f.write_str("the archive is empty"),
             Fault::OtherFormat("SQLite") => f.write_str(
                 "this is SQLite data, not a WARC archive: a store must be the only input",
@@ -75,9 +75,7 @@ impl fmt::Display for Error {
             Fault::OtherFormat(name) => {
                 write!(f, "this is {name} data, not a WARC archive or a robots.txt file")
             }
-            Fault::NotText => f.write_str(
-                "this is binary data, or UTF-16 without a byte order mark, and holds no rules",
-            ),
+            Fault::NotText => f.write_str("this is binary data, and holds no rules"),
             Fault::CutMember(compression) => write!(f, "the {compression} data is cut short"),
             Fault::CorruptMember { compression, detail, is_shared } => {
                 write!(f, "the {compression} data is corrupt")?;

@@ -89,6 +89,12 @@ impl<'a> Field<'a> {
         found.eq_ignore_ascii_case(name.as_bytes()).then(|| value.trim_ascii())
     }
 
+    /// The name and the value.
+    pub(super) fn split(&self) -> Option<(&'a [u8], &'a [u8])> {
+        let colon = memchr(b':', self.0)?;
+        Some((self.0[..colon].trim_ascii(), &self.0[colon + 1..]))
+    }
+
     /// Whether the field was cut, and ends in the first line of the next record.
     #[inline]
     pub(super) fn runs_into_record(&self) -> bool {

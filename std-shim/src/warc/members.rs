@@ -7,11 +7,11 @@ use std::{fmt, mem};
 
 use flate2::bufread::GzDecoder;
 use memchr::memmem;
+use robotgate_core::matching::{GZIP_MAGIC, ZSTD_MAGIC};
 use zstd::stream::raw::{self, Operation};
 
 use super::error::Fault;
 use super::window::Window;
-use crate::coding::{GZIP_MAGIC, ZSTD_MAGIC};
 
 /// A corrupt member can swallow its successors before it fails. They are sought this far back.
 const HISTORY: usize = 256 * 1024;

@@ -1,20 +1,6 @@
 //! Streams the HTTP responses out of WARC archives: plain, gzip or zstd.
 //!
-//! It needs the `warc` feature.
-//!
-//! ```
-//! use robotgate::warc::Reader;
-//!
-//! let archive = "WARC/1.1\r\nWARC-Type: response\r\nContent-Length: 30\r\n\
-//!     WARC-Target-URI: https://example.com/robots.txt\r\n\r\n\
-//!     HTTP/1.1 200 OK\r\n\r\nDisallow: /\r\n\r\n";
-//! let mut reader = Reader::new(archive.as_bytes());
-//! let response = reader.next_response().unwrap()?;
-//! assert_eq!(response.url(), "https://example.com/robots.txt");
-//! assert_eq!((response.status(), response.body()), (200, &b"Disallow: /"[..]));
-//! assert!(reader.next_response().is_none());
-//! # Ok::<(), robotgate::warc::Error>(())
-//! ```
+//! `scan` is the way in for users.
 
 mod decompress;
 mod error;
@@ -25,8 +11,8 @@ mod record;
 mod response;
 mod window;
 
-pub use self::error::Error;
-pub use self::reader::Reader;
+pub(crate) use self::error::Error;
+pub(crate) use self::reader::Reader;
 pub(crate) use self::record::Record;
 pub(crate) use self::response::BODY_LIMIT;
 pub use self::response::Response;

@@ -10,7 +10,6 @@ use super::error::{Error, Fault};
 use super::head::{self, VERSION_LINE_LIMIT};
 use super::members::Compression;
 use super::record::{self, Header, Kind, Record, Unfinished};
-use super::response::Response;
 
 /// The most bytes in a record's header.
 const HEADER_LIMIT: usize = 64 * 1024;
@@ -30,9 +29,9 @@ const BLOCK_END: &[u8] = b"\r\n\r\n";
 /// Reads the HTTP responses of one archive, in order and in bounded memory.
 ///
 /// It buffers its input, and tells gzip, zstd and plain text apart by content. Other records (requests,
-/// metadata, revisits, DNS answers) are passed over. The [module](super) has an example.
+/// metadata, DNS answers) are passed over.
 #[derive(Debug)]
-pub struct Reader<R> {
+pub(crate) struct Reader<R> {
     text: Decompressor<R>,
     record: Record,
     state: State,
@@ -59,7 +58,7 @@ struct Block {
 
 impl<R: Read> Reader<R> {
     /// Starts at the beginning of an archive. Pass `&mut archive` to keep it.
-    pub fn new(archive: R) -> Self {
+    pub(crate) fn new(archive: R) -> Self {
         Self {
             text: Decompressor::new(archive),
             record: Record::default(),
@@ -69,20 +68,10 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Returns the next response, or `None` at the end of the archive.
+    /// Returns the next response or revisit, or `None` at the end of the archive.
     ///
     /// An error stands for one damaged stretch, and the next call resumes at the record after it.
     /// Only an I/O error ends the archive early.
-    pub fn next_response(&mut self) -> Option<Result<&Response, Error>> {
-        loop {
-            match self.advance()? {
-                Ok(()) if self.record.is_revisit() => {}
-                result => return Some(result.map(|()| &self.record.response)),
-            }
-        }
-    }
-
-    /// Like `next_response`, but also returns revisits.
     pub(crate) fn next_record(&mut self) -> Option<Result<&Record, Error>> {
         Some(self.advance()?.map(|()| &self.record))
     }
@@ -148,11 +137,13 @@ impl<R: Read> Reader<R> {
             Kind::Response => Some(response.read_head(bytes)?),
             // A revisit may leave out the head too.
             Kind::Revisit => {
-                response.status = 200;
+                response.set_status(200);
                 if !bytes.trim_ascii().is_empty() {
                     response.read_head(bytes)?;
                 }
-                response.status = if *is_not_modified { 304 } else { response.status };
+                if *is_not_modified {
+                    response.set_status(304);
+                }
                 None
             }
             Kind::Other => None,

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use httparse::Status;
+use robotgate_core::fetch::Event;
 
 use super::error::Fault;
 use super::head::{self, Fields, assign};
@@ -12,14 +13,23 @@ use crate::coding::{self, End};
 pub(crate) const BODY_LIMIT: usize = 2 * 1024 * 1024;
 
 /// An HTTP response from an archive, with its body decoded.
-#[derive(Clone, Debug, Default, Eq, PartialEq, Hash)]
+#[derive(Clone, Debug, Eq, PartialEq, Hash)]
 pub struct Response {
     pub(super) url: String,
     pub(super) date: String,
     pub(super) status: u16,
+    /// The status and the headers, which say whether this is the site's whole answer.
+    pub(crate) event: Event,
     location: String,
     body: Vec<u8>,
     pub(super) is_truncated: bool,
+}
+
+impl Default for Response {
+    fn default() -> Self {
+        let (url, date, location, body) = Default::default();
+        Self { url, date, status: 0, event: Event::http(0), location, body, is_truncated: false }
+    }
 }
 
 impl Response {
@@ -61,6 +71,10 @@ impl Response {
         self.is_truncated = false;
     }
 
+    pub(super) fn set_status(&mut self, status: u16) {
+        (self.status, self.event) = (status, Event::http(status));
+    }
+
     pub(super) fn is_http(&self) -> bool {
         self.url.get(..4).is_some_and(|scheme| scheme.eq_ignore_ascii_case("http"))
     }
@@ -72,7 +86,7 @@ impl Response {
     /// Reads the head of an HTTP message, and returns the rest.
     pub(super) fn read_head<'a>(&mut self, message: &'a [u8]) -> Result<Payload<'a>, Fault> {
         let (status, mut fields) = final_head(message).ok_or(Fault::NotHttp)?;
-        self.status = status;
+        self.set_status(status);
         let mut payload = Payload::default();
         for field in &mut fields {
             if let Some(value) = field.get("Content-Length") {
@@ -83,10 +97,12 @@ impl Response {
                 payload.transfer_codings.push(value);
             } else if let Some(value) = field.get("Content-Encoding") {
                 payload.content_codings.push(value);
-            } else if status == 206
-                && let Some(value) = field.get("Content-Range")
+            }
+            // Nearly all are 200, whose headers matter only for the codings that are undone here.
+            if status != 200
+                && let Some((name, value)) = field.split()
             {
-                payload.is_part = !is_whole_range(value);
+                self.event = self.event.with_header(name, value);
             }
         }
         self.is_truncated |= fields.body().is_none();
@@ -122,7 +138,7 @@ impl Response {
             None => payload.length > Some(coded.len() as u64),
         };
         let has_body = !matches!(self.status, 204 | 304);
-        self.is_truncated |= has_body && (broke_off || payload.is_part || decoded.end >= End::Cut);
+        self.is_truncated |= has_body && (broke_off || decoded.end >= End::Cut);
 
         let can_be_checked = has_body && !self.is_truncated && !is_stored_decoded;
         if can_be_checked && ![payload.bytes, coded, &decoded.bytes].into_iter().any(is_sound) {
@@ -138,8 +154,6 @@ impl Response {
 pub(super) struct Payload<'a> {
     bytes: &'a [u8],
     length: Option<u64>,
-    /// Whether the server sent only a range of the file.
-    is_part: bool,
     content_codings: Vec<&'a [u8]>,
     transfer_codings: Vec<&'a [u8]>,
 }
@@ -172,12 +186,6 @@ fn unchunk(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
     let is_cut_in_first_size = bytes.trim_ascii_end().iter().all(u8::is_ascii_hexdigit);
     (rest.len() < bytes.len() || (is_cut_in_first_size && !bytes.trim_ascii().is_empty()))
         .then_some((data, false))
-}
-
-/// Whether a `Content-Range`, such as `bytes 0-99/100`, covers the whole file.
-fn is_whole_range(range: &[u8]) -> bool {
-    let numbers = range.split(|byte| !byte.is_ascii_digit()).filter_map(head::parse_number);
-    matches!(numbers.take(3).collect::<Vec<u64>>()[..], [0, last, len] if len.checked_sub(1) == Some(last))
 }
 
 /// The status and fields of the final response, after any interim ones.

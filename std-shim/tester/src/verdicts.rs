@@ -70,7 +70,7 @@ impl Test {
             let (reading, judge) = (file.read(dialect), Judge::new(file, dialect, &agent));
             Tested {
                 error: None,
-                looks_like_header: user_agent::looks_like_header(names),
+                looks_like_header: user_agent::doubt(names).is_some(),
                 dialect: dialect.as_str(),
                 problem: reading.robots.problem().map(|problem| problem.to_string()),
                 selection: reading.selection(&agent).as_str(),

@@ -1,23 +1,29 @@
 //! Bodies that are compressed, too long, or broken.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::read::{DeflateEncoder, GzEncoder, ZlibEncoder};
 use robotgate::Options;
-use robotgate::fetch::{Cache, Failure, Outcome, Request};
+use robotgate::fetch::{Cache, Failure, Outcome, Request, Response};
+use rustls::pki_types::PrivatePkcs8KeyDer;
 
 use crate::server::{Server, listen, reply};
-use crate::{RULES, ask, assert_by_rules, builder, unreachable};
+use crate::{RULES, agent, ask, assert_by_rules, builder, unreachable};
 
 const UNTIL_CLOSE: &[u8] = b"HTTP/1.1 200 OK\r\n\r\n";
 
-fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(bytes.as_ref()).unwrap();
-    encoder.finish().unwrap()
+fn all(mut encoder: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    encoder.read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+pub(crate) fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    all(GzEncoder::new(bytes.as_ref(), Compression::fast()))
 }
 
 fn coded(coding: &str, body: impl AsRef<[u8]>) -> Vec<u8> {
@@ -123,5 +129,82 @@ fn a_dripping_head_or_body_ends_at_the_deadline() {
         });
         let answer = ask(builder().with_timeout(Duration::from_millis(300)), &server.url("/"));
         assert_eq!(answer.outcome(), unreachable(Failure::Timeout));
+    }
+}
+
+/// [`RULES`] as one uncompressed block of brotli, and an empty last one.
+fn brotli() -> Vec<u8> {
+    let header = (u32::try_from(RULES.len() - 1).unwrap() << 4 | 1 << 20).to_le_bytes();
+    [&header[..3], RULES.as_bytes(), &[3]].concat()
+}
+
+/// The outcomes of one response through our client, and through one that decodes nothing.
+fn by_both_clients(label: &str, body: &[u8]) -> [robotgate::fetch::Answer; 2] {
+    let server = Server::always(reply(&format!("200 OK\nContent-Encoding: {label}"), body));
+    let given = |_| Response::http(200).with_header("Content-Encoding", label).with_body(body);
+    let url = server.url("/private");
+    [ask(builder(), &url), Cache::default().check(&agent(), &url, given).unwrap()]
+}
+
+#[test]
+fn a_body_is_read_however_it_is_labelled() {
+    for (label, body) in [
+        ("gzip", [gzip(RULES), b"\r\n".into()].concat()),
+        ("gzip", RULES.into()),
+        ("identity", gzip(RULES)),
+        ("deflate", all(ZlibEncoder::new(RULES.as_bytes(), Compression::fast()))),
+        ("deflate", all(DeflateEncoder::new(RULES.as_bytes(), Compression::fast()))),
+        ("br", brotli()),
+    ] {
+        by_both_clients(label, &body).iter().for_each(assert_by_rules);
+    }
+}
+
+#[test]
+fn a_body_that_cannot_be_decoded_is_broken() {
+    for (label, body) in [
+        ("xz", &b"\xFD7zXZ\0\0\x04\xE6\xD6"[..]),
+        ("bzip2", b"BZh91AY&SY\x02\x9C"),
+        ("identity", b"\x28\xB5\x2F\xFD\x04\x58"),
+        ("snappy", b"\x21\x80\x01\x02\x03"),
+        ("gzip", &gzip(RULES)[..20]),
+    ] {
+        for answer in by_both_clients(label, body) {
+            assert_eq!(answer.outcome(), unreachable(Failure::BrokenBody), "{label}");
+        }
+    }
+}
+
+#[test]
+fn tls_may_end_without_notice_only_after_a_whole_gzip_body() {
+    let own = rcgen::generate_simple_self_signed(["site.test".to_owned()]).unwrap();
+    let key = PrivatePkcs8KeyDer::from(own.signing_key.serialize_der());
+    #[allow(deprecated, reason = "any provider will do")]
+    let config = rustls::ServerConfig::builder().with_no_client_auth();
+    let config =
+        Arc::new(config.with_single_cert(vec![own.cert.der().clone()], key.into()).unwrap());
+    let ask = |body: Vec<u8>| {
+        let config = Arc::clone(&config);
+        let port = listen(move |stream| {
+            let session = rustls::ServerConnection::new(Arc::clone(&config)).unwrap();
+            let mut stream = rustls::StreamOwned::new(session, stream);
+            BufReader::new(&mut stream)
+                .lines()
+                .find(|it| !it.as_ref().is_ok_and(|it| !it.is_empty()));
+            stream.write_all(
+                &[&b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n"[..], &body].concat(),
+            )?;
+            stream.flush()
+        });
+        let mut roots = rustls::RootCertStore::empty();
+        roots.add(own.cert.der().clone()).unwrap();
+        #[allow(deprecated, reason = "any provider will do")]
+        let tls =
+            rustls::ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+        ask(builder().with_tls_config(tls), &format!("https://site.test:{port}/private"))
+    };
+    assert_by_rules(&ask(gzip(RULES)));
+    for body in [RULES.into(), gzip(RULES)[..30].to_vec()] {
+        assert_eq!(ask(body).outcome(), unreachable(Failure::BrokenBody));
     }
 }

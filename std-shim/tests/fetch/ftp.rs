@@ -60,3 +60,36 @@ fn only_a_550_for_the_file_counts_as_missing() {
         assert_eq!(ask_server(replies).outcome(), outcome, "{replies:?}");
     }
 }
+
+/// The URL of an FTP server that refuses `PASV` with 550, and may have `EPSV`.
+fn ftp_without_pasv(has_epsv: bool) -> String {
+    let port = listen(move |mut control| {
+        let data = TcpListener::bind("127.0.0.1:0")?;
+        write!(control, "220 Hello\r\n")?;
+        for command in BufReader::new(control.try_clone()?).lines() {
+            let reply = match command?.split(' ').next().unwrap_or_default() {
+                "USER" => "230 Welcome".into(),
+                "TYPE" => "200 Binary".into(),
+                "EPSV" if has_epsv => format!("229 Passive (|||{}|)", data.local_addr()?.port()),
+                "RETR" => {
+                    write!(control, "150 Sending\r\n")?;
+                    data.accept()?.0.write_all(RULES.as_bytes())?;
+                    "226 Sent".into()
+                }
+                _ => "550 Permission denied".to_owned(),
+            };
+            write!(control, "{reply}\r\n")?;
+        }
+        Ok(())
+    });
+    format!("ftp://127.0.0.1:{port}/private")
+}
+
+#[test]
+fn a_refusal_of_pasv_says_nothing_about_the_file() {
+    assert_by_rules(&ask(builder(), &ftp_without_pasv(true)));
+    assert_eq!(
+        ask(builder(), &ftp_without_pasv(false)).outcome(),
+        unreachable(Failure::Connection)
+    );
+}

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use robotgate::Reason;
-use robotgate::fetch::{Cache, Cause, Client, ClientError, Failure, Outcome, Redirect};
+use robotgate::fetch::{Cache, Cause, Client, ClientError, Failure, Outcome, Redirect, Request};
 use robotgate::origin::OriginError;
 use tokio::task::JoinSet;
 
@@ -226,4 +226,50 @@ async fn a_thousand_questions_cause_one_request_and_hold_up_no_other_origin() {
     gate.wait();
     questions.join_all().await.iter().for_each(assert_by_rules);
     assert_eq!(slow.targets(), ["/robots.txt"]);
+}
+
+#[test]
+fn a_url_is_judged_as_it_will_be_requested() {
+    let server = Server::always(reply("200 OK", RULES));
+    let client = builder().build_blocking().unwrap();
+    for path in ["/a/../private/b", "/./private/b", "/a/%2E%2e/private/b", "/a\\..\\pri\tvate/b"] {
+        let url = server.url(path);
+        assert_by_rules(&client.check(&agent(), &url).unwrap());
+        client.send(&Request::new(&url, 9).unwrap());
+        assert_eq!(server.targets().last().unwrap(), "/private/b");
+    }
+    assert!(client.check(&agent(), &server.url("/private/../b")).unwrap().is_allowed());
+}
+
+#[test]
+fn a_flood_of_interim_responses_is_cut_short() {
+    const INTERIM: &[u8] = b"HTTP/1.1 100 Continue\r\n\r\n";
+    let few = Server::always([INTERIM.repeat(3), reply("200 OK", RULES)].concat());
+    assert_by_rules(&ask(builder(), &few.url("/private")));
+
+    let flood = Server::start(|_, stream| {
+        loop {
+            stream.write_all(&INTERIM.repeat(4096))?;
+        }
+    });
+    let answer = ask(builder(), &flood.url("/"));
+    assert_eq!(answer.outcome(), unreachable(Failure::Connection));
+    assert!(answer.detail().unwrap().contains("interim responses"), "{answer:?}");
+}
+
+/// Linux alone has a second loopback address, and drops a connection that a full queue cannot take.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn an_address_that_never_answers_gives_way_to_the_next() {
+    let server = Server::always(reply("200 OK", RULES));
+    let silent = tokio::net::TcpSocket::new_v4().unwrap();
+    let address = ([127, 0, 0, 2], server.port).into();
+    silent.bind(address).unwrap();
+    let _never_accepts = silent.listen(0).unwrap();
+    let fill = || std::net::TcpStream::connect_timeout(&address, Duration::from_millis(200)).ok();
+    let _queued: Vec<_> = std::iter::from_fn(fill).collect();
+
+    let client = builder().with_resolver(move |_| Ok(vec![address.ip(), [127, 0, 0, 1].into()]));
+    let url = format!("http://site.test:{}/private", server.port);
+    assert_by_rules(&client.build().unwrap().check(&agent(), &url).await.unwrap());
 }

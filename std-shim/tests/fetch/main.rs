@@ -10,7 +10,6 @@ mod ftp;
 mod guard;
 mod http;
 mod page;
-mod page_forms;
 mod proxies;
 mod real_servers;
 #[cfg(feature = "store")]
@@ -20,7 +19,6 @@ mod sending;
 mod server;
 mod sitemap_files;
 mod sitemap_walks;
-mod understanding;
 
 use robotgate::Agent;
 use robotgate::fetch::{Answer, Cause, Client, ClientBuilder, Failure, Outcome};

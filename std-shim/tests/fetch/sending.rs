@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use robotgate::fetch::{ClientError, Failure, Request, Response};
 
+use crate::bodies::gzip;
 use crate::server::{Server, listen, reply};
-use crate::understanding::gzip;
 use crate::{agent, builder, unreachable};
 
 #[test]

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use robotgate::sitemap::{Reader, SIZE_LIMIT};
 
-use crate::understanding::gzip;
+use crate::bodies::gzip;
 
 const SITE: &str = "https://example.com";
 

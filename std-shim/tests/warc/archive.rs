@@ -4,7 +4,8 @@ use std::io::{self, Read};
 
 use flate2::Compression;
 use flate2::read::GzEncoder;
-use robotgate::warc::{Reader, Response};
+use robotgate::scan::{Input, Inputs, Source};
+use robotgate::warc::Response;
 
 /// A record with these header lines, and a true `Content-Length`.
 pub(crate) fn record(fields: &str, block: &[u8]) -> Vec<u8> {
@@ -37,14 +38,21 @@ pub(crate) fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     read_all(GzEncoder::new(bytes.as_ref(), Compression::fast()))
 }
 
+/// An input for each of `files`.
+pub(crate) fn inputs(files: &[Vec<u8>]) -> Inputs<'_> {
+    let source =
+        |file: &Vec<u8>| Source::Reader("input".into(), Box::new(io::Cursor::new(file.clone())));
+    Inputs::from_sources(files.iter().map(source).map(Ok))
+}
+
 /// The responses of an archive, and its errors as they are displayed.
 pub(crate) fn read(archive: impl Read) -> (Vec<Response>, Vec<String>) {
     let (mut responses, mut errors) = (Vec::new(), Vec::new());
-    let mut reader = Reader::new(archive);
-    while let Some(result) = reader.next_response() {
-        match result {
-            Ok(response) => responses.push(response.clone()),
-            Err(error) => errors.push(error.to_string()),
+    let mut input = Input::archive("", archive);
+    while let Some(capture) = input.next_capture() {
+        match capture {
+            Ok(it) => responses.extend(it.response().filter(|_| !it.is_revisit()).cloned()),
+            Err(damage) => errors.push(damage.cause.to_string()),
         }
     }
     (responses, errors)

@@ -9,6 +9,4 @@ mod digests;
 mod records;
 mod revisits;
 mod scan;
-#[cfg(feature = "store")]
 mod store;
-mod understood;

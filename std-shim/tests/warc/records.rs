@@ -94,3 +94,25 @@ fn a_huge_record_is_cut_and_the_next_one_is_read() {
     let seen: Vec<_> = responses.iter().map(|r| (r.body().len(), r.is_truncated())).collect();
     assert_eq!((seen, errors), (vec![(2 << 20, true), (4, false)], vec![]));
 }
+
+#[test]
+fn zstd_archives_are_read_in_every_framing() {
+    let records = [
+        response("https://a.example/robots.txt", "200 OK", "Disallow: /"),
+        response("http://b.example/", "404 No", ""),
+    ];
+    let frame = |bytes: &[u8]| zstd::bulk::compress(bytes, 1).unwrap();
+    let dictionary = &records[0][..];
+    let mut compressor = zstd::bulk::Compressor::with_dictionary(1, dictionary).unwrap();
+    let size = u32::try_from(dictionary.len()).unwrap().to_le_bytes();
+    let mut with_dictionary = [b"\x5d\x2a\x4d\x18", &size, dictionary].concat();
+    with_dictionary.extend(records.iter().flat_map(|it| compressor.compress(it).unwrap()));
+
+    let plain = records.concat();
+    let by_record = records.iter().flat_map(|it| frame(it)).collect();
+    let by_block = plain.chunks(41).flat_map(frame).collect();
+    for archive in [frame(&plain), by_record, by_block, with_dictionary] {
+        assert_eq!(read(&archive[..]), read(&plain[..]));
+        assert_eq!(read(Drip(&archive)), read(&plain[..]));
+    }
+}

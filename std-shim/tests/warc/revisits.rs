@@ -1,7 +1,4 @@
-//! Captures that stand for earlier ones, in memory and in a store.
-
-use robotgate::Agent;
-use robotgate::scan::{Filter, Input};
+//! Captures that stand for earlier ones.
 
 use crate::archive::{record, response_with};
 
@@ -22,14 +19,6 @@ fn revisit(fields: &str) -> Vec<u8> {
 fn assert_verdict(mut records: Vec<Vec<u8>>, expected: Option<bool>) {
     for _ in 0..records.len() {
         records.rotate_left(1);
-        let mut filter = Filter::new(&Agent::ANY);
-        for record in &records {
-            let mut part = Filter::new(&Agent::ANY);
-            part.add(&Input::archive("a", &record[..]).next_capture().unwrap().unwrap());
-            filter.merge(part);
-        }
-        assert_eq!(filter.is_allowed("https://a.example/x"), Ok(expected));
-        #[cfg(feature = "store")]
         assert_eq!(crate::store::verdict(&records, "https://a.example/x"), expected);
     }
 }

@@ -5,28 +5,27 @@ use std::path::Path;
 
 use robotgate::fetch::{Event, Policy, State, Step};
 use robotgate::origin::OriginBuf;
-use robotgate::scan::{Input, Scanner, Summary};
+use robotgate::scan::{Inputs, Scanner};
 use robotgate::store::{Entry, Filter, Reason, Store};
 use robotgate::{Agent, Dialect, Options, Rules};
 use rusqlite::Connection;
 
-use crate::archive::{record, response, response_with};
+use crate::archive::{inputs, record, response, response_with};
 
 const SHOP: &str = "User-agent: CCBot\nDisallow: /news\n\n\
     User-agent: *\nContent-Signal: /art ai-train=no\nDisallow: /cart\n";
 
 fn fill(mut store: Store, records: &[Vec<u8>]) -> Store {
-    let (archive, mut writer) = (records.concat(), store.writer().unwrap());
-    let mut input = Input::archive("a", &archive[..]);
-    while let Some(capture) = input.next_capture() {
-        writer.add(&capture.unwrap().to_record().unwrap()).unwrap();
-    }
-    writer.finish().unwrap();
+    store.load(inputs(records)).unwrap();
     store
 }
 
+pub(crate) fn filled(records: &[Vec<u8>]) -> Store {
+    fill(Store::temporary().unwrap(), records)
+}
+
 pub(crate) fn verdict(records: &[Vec<u8>], url: &str) -> Option<bool> {
-    let filter = Filter::new(fill(Store::temporary().unwrap(), records));
+    let filter = Filter::new(filled(records));
     let decision = filter.check(url).unwrap();
     (decision.reason() != Reason::Unknown).then(|| decision.is_allowed())
 }
@@ -140,15 +139,12 @@ fn the_sample_of_format_1_opens_whole() {
 
 #[test]
 fn a_summary_of_a_store_is_that_of_its_archives() {
-    let scanner = Scanner::new().with_agent("CCBot", &"CCBot".parse().unwrap()).with_reach(true);
-    let (archive, mut expected) = (sites().concat(), Summary::new(&scanner));
-    let mut input = Input::archive("a", &archive[..]);
-    while let Some(capture) = input.next_capture() {
-        expected.add(&capture.unwrap());
-    }
-    let mut summary = Summary::new(&scanner);
-    summary.add_store(&fill(Store::temporary().unwrap(), &sites())).unwrap();
-    assert_eq!(summary.shares(), expected.shares());
+    let scanner = Scanner::new().with_agent("CCBot", &"CCBot".parse().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sites.db");
+    fill(Store::create(&path).unwrap(), &sites());
+    let shares = scanner.summarize(Inputs::new([path])).unwrap().0;
+    assert_eq!((shares[0].sites, &shares), (5, &scanner.summarize(inputs(&sites())).unwrap().0));
 }
 
 #[test]

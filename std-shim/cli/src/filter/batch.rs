@@ -2,21 +2,18 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::io::{self, IsTerminal, Read, Write};
 use std::ops::Range;
 use std::sync::mpsc::{self, SyncSender};
-use std::{iter, mem, thread};
+use std::{iter, mem, ptr, thread};
 
 use anyhow::Result;
 use robotgate::store::{Decision, Filter, Reason};
 use robotgate::{Dialect, text};
 use serde::Serialize;
-use serde_json::value::RawValue;
 
 use super::counts::{Counts, MAX_ERRORS};
-use crate::list::Column;
-use crate::list::rows::{Row, Rows};
+use crate::list::{Kind, Layout, List, Row, json};
 use crate::output::{self, abridged};
 use crate::url_list::doubt_about;
 
@@ -25,12 +22,6 @@ const CHUNK_SIZE: usize = 64 * 1024;
 
 /// A batch is as many chunks as are waiting, up to this. The store is read once for each batch.
 const BATCH_CHUNKS: usize = 48;
-
-/// Where the URL is in a row, as the user said.
-pub(super) struct Layout {
-    pub(super) column: Column,
-    pub(super) field: Option<String>,
-}
 
 /// Consecutive rows.
 #[derive(Default)]
@@ -93,14 +84,13 @@ fn gather(layout: &Layout, gatherer: &RefCell<Gatherer>) -> Result<()> {
     if io::stdin().is_terminal() {
         output::warn("the URLs are read from the terminal, one a line");
     }
-    let (column, field) = (&layout.column, layout.field.as_deref());
-    let mut rows = Rows::open("standard input", Stdin(gatherer), column, field)?;
+    let mut rows = List::open("standard input", Stdin(gatherer), Kind::Rows, layout)?;
     gatherer.borrow_mut().chunk = Chunk {
         header: rows.header().into(),
         field: rows.field().map(Into::into),
         ..Chunk::default()
     };
-    while let Some(Row { text, url }) = rows.next_row()? {
+    while let Some(Row { text, entry }) = rows.next_row()? {
         let gatherer = &mut *gatherer.borrow_mut();
         let Chunk { bytes, rows, .. } = &mut gatherer.chunk;
         let mut append = |part: &[u8]| {
@@ -108,7 +98,10 @@ fn gather(layout: &Layout, gatherer: &RefCell<Gatherer>) -> Result<()> {
             bytes.len() - part.len()..bytes.len()
         };
         let row = append(text);
-        rows.push((row.clone(), url.map(|url| url.map_or(row, append))));
+        rows.push((
+            row.clone(),
+            entry.map(|url| if ptr::eq(url, text) { row } else { append(url) }),
+        ));
         if gatherer.chunk.bytes.len() >= CHUNK_SIZE {
             gatherer.hand_on()?;
         }
@@ -136,17 +129,8 @@ pub(super) struct Sorted {
 #[derive(Serialize)]
 struct Reject<'a> {
     url: Cow<'a, str>,
-    reason: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    agent: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rule: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    status: Option<u16>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    captured: Option<String>,
+    #[serde(flatten)]
+    decision: &'a Decision<'a>,
 }
 
 #[derive(Serialize)]
@@ -198,15 +182,7 @@ impl Judge<'_> {
             counts.errors.push(format!("{}: {reason}", abridged(url)));
         }
         if self.wants_rejects {
-            let reject = Reject {
-                url: text::to_str(url),
-                reason: reason.as_str(),
-                agent: decision.agent(),
-                rule: decision.rule(),
-                line: decision.line(),
-                status: decision.status(),
-                captured: decision.captured(),
-            };
+            let reject = Reject { url: text::to_str(url), decision };
             output::write_json(&mut sorted.rejects, &reject)?;
         }
         Ok(())
@@ -242,30 +218,13 @@ impl Chunk {
     fn rows(&self) -> impl Iterator<Item = (&[u8], Url<'_>)> {
         self.rows.iter().map(|(row, url)| {
             let url = url.clone().and_then(|url| match &self.field {
-                Some(field) => json_field(&self.bytes[url], field).map(|it| it.into_bytes().into()),
+                Some(field) => json::text(&self.bytes[url], field).map(|url| match url {
+                    Cow::Borrowed(url) => url.as_bytes().into(),
+                    Cow::Owned(url) => url.into_bytes().into(),
+                }),
                 None => Ok(self.bytes[url].into()),
             });
             (&self.bytes[row.clone()], url)
         })
     }
-}
-
-/// The text in `field`, where a dot may lead into an inner object.
-fn json_field(mut json: &[u8], field: &str) -> Result<String, String> {
-    let mut rest = field;
-    loop {
-        let object: HashMap<String, &RawValue> = match serde_json::from_slice(json) {
-            Ok(object) => object,
-            Err(error) if rest == field => return Err(format!("is not a JSON object: {error}")),
-            Err(_) => break,
-        };
-        if let Some(value) = object.get(rest) {
-            return serde_json::from_str(value.get())
-                .map_err(|_| format!("has no text in `{field}`"));
-        }
-        let inner = rest.split_once('.').and_then(|(key, rest)| Some((object.get(key)?, rest)));
-        let Some((inner, path)) = inner else { break };
-        (json, rest) = (inner.get().as_bytes(), path);
-    }
-    Err(format!("has no field `{field}`"))
 }

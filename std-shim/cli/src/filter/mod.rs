@@ -9,44 +9,39 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use robotgate::Signal;
 use robotgate::crawlers::{Crawler, Purpose};
-use robotgate::store::{Filter, Store};
+use robotgate::scan::ordered;
+use robotgate::store::Filter;
+use same_file::Handle;
 
-use self::batch::{Judge, Layout};
+use self::batch::Judge;
 use self::counts::Counts;
 use crate::args::{AgentFlags, Reading};
-use crate::bulk::{Inputs, Tally, load, ordered};
+use crate::inputs::{self, Inputs};
+use crate::list::Layout;
 use crate::output::{self, Status};
 
 const EXAMPLES: &str = "\
 Examples:
-  robotgate filter ExampleBot archives/ < urls.txt > allowed.txt
-  robotgate filter GPTBot crawl.db --agent CCBot --rejects rejects.jsonl < urls.txt
-  robotgate filter --purpose ai_training --signal ai-train crawl.db --field url < pages.jsonl
+  robotgate filter archives/ --agent ExampleBot < urls.txt > allowed.txt
+  robotgate filter crawl.db --agent GPTBot --agent CCBot --rejects rejects.jsonl < urls.txt
+  robotgate filter crawl.db --purpose ai_training --signal ai-train --field url < pages.jsonl
 
 Exit status: 0, or 2 if any record, file, row or URL could not be read. The others are still used.";
-
-/// The uses that the two vocabularies of content signals define.
-const KNOWN_SIGNALS: [&str; 6] =
-    ["ai-train", "ai-input", "search", "train-ai", "train-genai", "bots"];
 
 /// Copy from standard input the URLs or rows that a store, or some WARC archives, allow
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = EXAMPLES,
-    mut_arg("paths", |paths| paths
-        .help("One store, or WARC archives and folders of them")
-        .required_unless_present_any(["agents", "purposes"])),
+    mut_arg("paths", |paths| paths.help("One store, or WARC archives and folders of them")),
 )]
 pub(crate) struct Args {
-    /// A crawler's name, or a comma list in fallback order. Optional with --agent or --purpose
-    agent: String,
-
     #[command(flatten)]
     inputs: Inputs,
 
-    /// Another crawler. A URL passes only if all may fetch it
-    #[arg(long = "agent", short, value_name = "AGENT")]
+    /// A crawler's name. Repeat it for more: a URL passes only if all may fetch it
+    #[arg(long = "agent", short, value_name = "AGENT", required_unless_present = "purposes")]
     agents: Vec<String>,
 
     /// Every known crawler with this purpose, as `robotgate crawlers` lists them
@@ -69,6 +64,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME", conflicts_with = "column")]
     field: Option<String>,
 
+    #[command(flatten)]
+    layout: Layout,
+
     /// Write one JSON line here for each URL or row that is held back, with the reason
     #[arg(long, value_name = "FILE")]
     rejects: Option<PathBuf>,
@@ -87,27 +85,24 @@ fn purpose_parser() -> impl TypedValueParser<Value = Purpose> {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    let (mut inputs, column) = args.inputs.split_column();
-    let names = args.crawlers(&mut inputs);
+    let (inputs, names) = (&args.inputs, args.crawlers());
     let agents = names.iter().map(|names| args.agent_flags.agent(names));
     let agents: Vec<_> = agents.collect::<Result<_>>()?;
     args.warn_of_slips(&names);
     ensure!(inputs.stdin_uses() == 0, "the URLs are on standard input, so name the archives");
-    let mut rejects = args.create_rejects(&inputs)?;
+    // Rows would pass that the missing input refuses.
+    for path in &inputs.paths {
+        path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+    }
+    let mut rejects = args.create_rejects()?;
 
     let options = args.reading.options();
-    let (store, tally) = if let Some(store) = inputs.store()? {
-        (store, None)
-    } else {
-        let mut store = Store::temporary()?;
-        let tally = load::into(&mut store, &inputs, &options)?;
-        (store, Some(tally))
-    };
+    let (store, tally) = inputs.open(&Layout::default())?.into_store(&options)?;
     let origins = store.count_origins()?;
     if origins == 0 {
         output::warn("the input holds no site's robots.txt, so every origin is unknown");
-        if let Some(tally) = tally.as_ref().filter(|tally| tally.errors > 0) {
-            return Ok(tally.report());
+        if let Some(tally) = tally.as_ref().filter(|tally| tally.damaged > 0) {
+            return Ok(inputs::report(tally));
         }
     }
     let mut filter = Filter::new(store)
@@ -125,7 +120,9 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
         is_for_terminal: io::stdout().is_terminal(),
         wants_rejects: rejects.is_some(),
     };
-    let batches = batch::read_stdin(Layout { column, field: args.field.clone() });
+    let mut layout = args.layout.clone();
+    layout.field.clone_from(&args.field);
+    let batches = batch::read_stdin(layout);
     let (mut counts, mut out) = (Counts::default(), io::stdout().lock());
     let cannot_write =
         || format!("cannot write {}", args.rejects.clone().unwrap_or_default().display());
@@ -148,31 +145,18 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 
     let mut stderr = io::stderr();
     writeln!(stderr, "origins: {origins}; {}", counts.totals(args.allow_unknown))?;
-    // Scripts that were written for one crawler on archives expect just the one line.
-    if tally.is_none() || args.goes_beyond_one_crawler() || stderr.is_terminal() {
-        writeln!(stderr, "{}", counts.causes(args.allow_unknown, args.allow_unreachable))?;
-    }
+    writeln!(stderr, "{}", counts.causes(args.allow_unknown, args.allow_unreachable))?;
     if tally.is_none() {
         counts.warn_of_cut_files();
     }
-    Ok(tally.as_ref().map_or(Status::Success, Tally::report))
+    Ok(tally.as_ref().map_or(Status::Success, inputs::report))
 }
 
 impl Args {
-    /// Every crawler's names. If AGENT was left out, the argument in its place goes to `inputs`.
-    fn crawlers(&self, inputs: &mut Inputs) -> Vec<&str> {
-        let known =
-            Crawler::ALL.iter().filter(|crawler| self.purposes.contains(&crawler.purpose()));
-        let known: Vec<_> = known.map(Crawler::name).collect();
-        let mut names: Vec<_> = self.agents.iter().map(String::as_str).collect();
-        names.extend_from_slice(&known);
-        let path = PathBuf::from(&self.agent);
-        if !names.is_empty() && (inputs.is_empty() || path.exists()) {
-            inputs.prepend(path);
-        } else {
-            names.insert(0, &self.agent);
-        }
-        names
+    fn crawlers(&self) -> Vec<&str> {
+        let known = Crawler::ALL.iter().filter(|it| self.purposes.contains(&it.purpose()));
+        let names: Vec<_> = known.map(Crawler::name).collect();
+        self.agents.iter().map(String::as_str).chain(names).collect()
     }
 
     fn warn_of_slips(&self, crawlers: &[&str]) {
@@ -181,8 +165,8 @@ impl Args {
             output::warn(format_args!("`{purpose}` is taken for a crawler's name: use --purpose"));
         }
         for key in &self.signals {
-            if !KNOWN_SIGNALS.iter().any(|known| known.eq_ignore_ascii_case(key)) {
-                let known = KNOWN_SIGNALS.join(", ");
+            if !Signal::KEYS.iter().any(|known| known.eq_ignore_ascii_case(key)) {
+                let known = Signal::KEYS.join(", ");
                 output::warn(format_args!(
                     "sites seldom signal `{key}`; the usual uses are {known}"
                 ));
@@ -190,19 +174,15 @@ impl Args {
         }
     }
 
-    fn create_rejects(&self, inputs: &Inputs) -> Result<Option<BufWriter<File>>> {
+    fn create_rejects(&self) -> Result<Option<BufWriter<File>>> {
         let Some(path) = &self.rejects else { return Ok(None) };
-        ensure!(!inputs.include(path), "--rejects would overwrite the input {}", path.display());
+        let open = |path: &PathBuf| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let given = self.inputs.paths.iter().chain(&self.inputs.files_from).filter_map(open);
+        let is_input =
+            open(path).is_some_and(|it| given.chain(Handle::stdin()).any(|input| input == it));
+        ensure!(!is_input, "--rejects would overwrite the input {}", path.display());
         let file =
             File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Some(BufWriter::new(file)))
-    }
-
-    fn goes_beyond_one_crawler(&self) -> bool {
-        !(self.agents.is_empty() && self.purposes.is_empty() && self.signals.is_empty())
-            || self.allow_unreachable
-            || self.rejects.is_some()
-            || self.field.is_some()
-            || self.inputs.split_column().1.is_given()
     }
 }

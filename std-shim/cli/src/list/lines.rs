@@ -1,74 +1,110 @@
-//! A list's bytes as lines, and a line as cells.
+//! A list's bytes as lines.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use flate2::bufread::MultiGzDecoder;
 use memchr::memchr2;
-use robotgate::PreparedUrl;
+use robotgate::text::format_name;
 
-/// A line is cut here, which leaves it too long to be used, rather than being held whole.
-pub(super) const MAX_LINE: usize = 2 * PreparedUrl::MAX_LEN;
-
-pub(super) const DELIMITERS: [u8; 3] = *b"\t;,";
-
-pub(super) type Decoded<R> = BufReader<DecodeReaderBytes<Unzipped<R>, Vec<u8>>>;
+const BUFFER_SIZE: usize = 1 << 16;
 
 /// Divides a list at any line end.
 pub(super) struct Lines<R: Read> {
-    pub(super) reader: Decoded<R>,
+    reader: BufReader<DecodeReaderBytes<Unpacked<R>, Vec<u8>>>,
+    /// Lines that were [put back](Self::put_back).
+    ahead: Cursor<Vec<u8>>,
     line: Vec<u8>,
+    /// A line is cut here, rather than being held whole.
+    pub(super) max_len: usize,
 }
 
 impl<R: Read> Lines<R> {
-    pub(super) fn new(source: R) -> io::Result<Self> {
-        let mut source = BufReader::with_capacity(1 << 16, source);
-        let unzipped = if source.fill_buf()?.starts_with(b"\x1F") {
-            Unzipped::Gzip(Box::new(MultiGzDecoder::new(source)))
-        } else {
-            Unzipped::Plain(source)
+    /// The list may be compressed with gzip or zstd, and be UTF-8, or UTF-16 with its mark.
+    pub(super) fn new(source: R, max_len: usize) -> Result<Self> {
+        let mut source = BufReader::with_capacity(BUFFER_SIZE, source);
+        let unpacked = match format_name(source.fill_buf()?) {
+            None => Unpacked::Plain(source),
+            Some("gzip") => Unpacked::Gzip(Box::new(MultiGzDecoder::new(source))),
+            Some("zstd") => Unpacked::Zstd(zstd::Decoder::with_buffer(source)?),
+            Some("Parquet") => bail!("it is Parquet, which `robotgate.Filter` in Python can judge"),
+            Some(name) => bail!("it is in {name} format: save it as UTF-8 text or CSV"),
         };
         let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(unzipped);
-        Ok(Self { reader: BufReader::with_capacity(1 << 16, decoded), line: Vec::new() })
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(unpacked);
+        let reader = BufReader::with_capacity(BUFFER_SIZE, decoded);
+        Ok(Self { reader, ahead: Cursor::default(), line: Vec::new(), max_len })
     }
 
-    /// The next line. One that fills up is returned at once, since it may be endless.
-    pub(super) fn next(&mut self) -> io::Result<Option<&[u8]>> {
-        let mut is_rest_of_cut_line = self.line.len() == MAX_LINE;
+    /// The bytes that have arrived and are still to be read, of which there are some until the end.
+    pub(super) fn peek(&mut self) -> io::Result<&[u8]> {
+        self.reader.fill_buf()
+    }
+
+    /// Reads the next line, if there is one. One that is cut ends at once, since it may be endless.
+    pub(super) fn advance(&mut self) -> io::Result<bool> {
+        let mut is_rest_of_cut_line = self.is_cut();
+        let mut reader = (&mut self.ahead).chain(&mut self.reader);
         self.line.clear();
         loop {
-            let chunk = self.reader.fill_buf()?;
+            let chunk = reader.fill_buf()?;
             if chunk.is_empty() {
-                return Ok((!self.line.is_empty()).then_some(&self.line));
+                return Ok(!self.line.is_empty());
             }
-            let chunk = &chunk[..chunk.len().min(MAX_LINE - self.line.len())];
+            let chunk = &chunk[..chunk.len().min(self.max_len - self.line.len())];
             let end = memchr2(b'\n', b'\r', chunk);
+            let (len, is_cr) = end.map_or((chunk.len(), false), |end| (end, chunk[end] == b'\r'));
             if !is_rest_of_cut_line {
-                self.line.extend_from_slice(&chunk[..end.unwrap_or(chunk.len())]);
+                self.line.extend_from_slice(&chunk[..len]);
             }
-            let used = end.map_or(chunk.len(), |end| end + 1);
-            self.reader.consume(used);
+            reader.consume(len + usize::from(end.is_some()));
+            if is_cr && reader.fill_buf()?.starts_with(b"\n") {
+                reader.consume(1);
+                self.line.extend((!is_rest_of_cut_line).then_some(b'\r'));
+            }
             match end {
                 Some(_) if is_rest_of_cut_line => is_rest_of_cut_line = false,
-                None if self.line.len() < MAX_LINE => {}
-                _ => return Ok(Some(&self.line)),
+                None if self.line.len() < self.max_len => {}
+                _ => return Ok(true),
             }
         }
     }
+
+    /// The current line. Of its end it keeps only the CR of a CRLF, so that it can be passed on.
+    pub(super) fn line(&self) -> &[u8] {
+        &self.line
+    }
+
+    pub(super) fn is_cut(&self) -> bool {
+        self.line.len() >= self.max_len && !self.line.ends_with(b"\r")
+    }
+
+    /// Makes `lines`, which each end in a line feed, the next to be read.
+    pub(super) fn put_back(&mut self, mut lines: Vec<u8>) -> io::Result<()> {
+        if self.is_cut() {
+            // The rest of that line is still to come.
+            lines.pop();
+        }
+        self.line.clear();
+        self.ahead.read_to_end(&mut lines)?;
+        self.ahead = Cursor::new(lines);
+        Ok(())
+    }
 }
 
-pub(super) enum Unzipped<R> {
+enum Unpacked<R: Read> {
     Plain(BufReader<R>),
     Gzip(Box<MultiGzDecoder<BufReader<R>>>),
+    Zstd(zstd::Decoder<'static, BufReader<R>>),
 }
 
-impl<R: Read> Read for Unzipped<R> {
+impl<R: Read> Read for Unpacked<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Self::Plain(source) => source.read(buffer),
             Self::Gzip(source) => source.read(buffer),
+            Self::Zstd(source) => source.read(buffer),
         }
     }
 }
@@ -76,36 +112,4 @@ impl<R: Read> Read for Unzipped<R> {
 pub(super) fn ensure_text(line: &[u8]) -> Result<()> {
     ensure!(!line.contains(&0), "it is not text: save it as UTF-8 text or CSV");
     Ok(())
-}
-
-pub(super) fn csv_reader<R: Read>(source: R, delimiter: u8) -> csv::Reader<R> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(source)
-}
-
-/// The trimmed cells of one line.
-pub(super) fn cells(line: &[u8], delimiter: u8) -> Vec<Vec<u8>> {
-    let row = csv_reader(line, delimiter).into_byte_records().next().and_then(Result::ok);
-    row.iter().flatten().map(|cell| unquote(trim(cell))).collect()
-}
-
-/// `text` without the quotes that a spreadsheet or a shell put around it.
-pub(super) fn unquote(text: &[u8]) -> Vec<u8> {
-    match text {
-        [b'\'', inside @ .., b'\''] => inside.into(),
-        [b'"', inside @ .., b'"'] if !inside.contains(&b'"') => trim(inside).into(),
-        [b'"', .., b'"'] => match csv_reader(text, b',').into_byte_records().next() {
-            Some(Ok(row)) if row.len() == 1 => row[0].into(),
-            _ => text.into(),
-        },
-        _ => text.into(),
-    }
-}
-
-pub(super) fn trim(line: &[u8]) -> &[u8] {
-    if let [b'!'..=b'~', .., b'!'..=b'~'] = line {
-        return line;
-    }
-    let is_stray = |c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}' | '\u{1A}');
-    str::from_utf8(line).map_or(line.trim_ascii(), |line| line.trim_matches(is_stray).as_bytes())
 }

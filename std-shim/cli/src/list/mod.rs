@@ -1,178 +1,164 @@
-//! Reads a list of URLs or paths as people save it: one a line, or as a column of a table.
+//! Reads a list of URLs or paths as people save it: one a line, a table, or JSON Lines.
 
+mod cells;
+pub(crate) mod json;
 mod lines;
-pub(crate) mod rows;
+mod plain;
 mod table;
 
 use std::io::Read;
-use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use robotgate::origin::{Origin, OriginError};
+use anyhow::{Context, Result};
+use robotgate::PreparedUrl;
 
-use self::lines::{DELIMITERS, Lines, MAX_LINE, cells, ensure_text, trim, unquote};
-use self::table::Table;
+pub(crate) use self::cells::Kind;
+use self::lines::Lines;
+use self::plain::Plain;
+use self::table::{EMPTY_CELL, Table};
 use crate::output::{self, abridged};
 
-const USE_COLUMN: &str = "choose a column with --column NAME or --column NUMBER";
+/// The most bytes in a row of a table or of JSON Lines, which may hold a whole document.
+const MAX_ROW: usize = 32 << 20;
 
-/// The flag that makes a list a table.
+/// The flags that say how a list is laid out.
 #[derive(Clone, Debug, Default, clap::Args)]
-pub(crate) struct Column {
+pub(crate) struct Layout {
     /// Read the list as a table (CSV or TSV), and take this column. Numbers start at 1
     #[arg(long, value_name = "NAME|NUMBER")]
     column: Option<String>,
+
+    /// Take each line of the list whole, even if it looks like a row of a table
+    #[arg(long, conflicts_with = "column")]
+    plain: bool,
+
+    /// The field that holds the URL in JSON Lines, which only `filter` reads.
+    #[arg(skip)]
+    pub(crate) field: Option<String>,
 }
 
-impl Column {
-    pub(crate) fn is_given(&self) -> bool {
+impl Layout {
+    pub(crate) fn is_table(&self) -> bool {
         self.column.is_some()
     }
 }
 
-/// What a list holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Urls,
-    /// URLs, in a table whose whole rows are wanted.
-    Rows,
-    Paths,
-}
-
-impl Kind {
-    /// Whether `text` is surely an entry, and no title or header.
-    fn is_entry(self, text: &[u8]) -> bool {
-        match self {
-            Self::Urls | Self::Rows => {
-                text.starts_with(b"/") || Origin::of(text) != Err(OriginError::NoScheme)
-            }
-            Self::Paths => str::from_utf8(text).is_ok_and(|path| Path::new(path).exists()),
-        }
-    }
-
-    /// Whether `line` names a file, however much it looks like a comment or a row.
-    fn is_literal(self, line: &[u8]) -> bool {
-        self == Self::Paths && self.is_entry(line)
-    }
-}
-
-/// The entries of a list, which may be gzipped, UTF-8 or UTF-16, and have any line ends.
-///
-/// It reads no further than the entry that it returns, so it can follow a pipe.
+/// The rows of a list. It reads no further than it must, so it can follow a pipe.
 pub(crate) struct List<R: Read> {
     name: String,
     kind: Kind,
-    form: Form<R>,
+    lines: Lines<R>,
+    form: Form,
     entry: Vec<u8>,
     is_empty: bool,
 }
 
-enum Form<R: Read> {
-    Lines(Box<Lines<R>>, Doubts),
-    Table(Box<Table<R>>),
+enum Form {
+    Plain(Plain),
+    Table(Table),
+    /// With the name of the field that holds the URL.
+    Json(String),
+}
+
+/// One row, without its last line feed.
+pub(crate) struct Row<'a> {
+    pub(crate) text: &'a [u8],
+    /// Its URL or path, or else what is wrong with it. In JSON Lines, this is the whole row.
+    pub(crate) entry: Result<&'a [u8], String>,
 }
 
 impl<R: Read> List<R> {
     /// Starts to read `source`, which messages call `name`.
-    pub(crate) fn open(name: &str, source: R, kind: Kind, column: &Column) -> Result<Self> {
-        let open = || match (Lines::new(source)?, &column.column) {
-            (lines, Some(column)) => table::open(name, lines, kind, column.trim()),
-            (lines, None) => Ok(Form::Lines(lines.into(), Doubts::default())),
+    pub(crate) fn open(name: &str, source: R, kind: Kind, layout: &Layout) -> Result<Self> {
+        let open = || {
+            let mut lines = Lines::new(source, MAX_ROW)?;
+            let column = layout.column.as_deref().map(str::trim);
+            // No URL starts with a brace.
+            let is_json = lines.peek()?.trim_ascii_start().starts_with(b"{");
+            let form = if layout.field.is_some() || (is_json && kind == Kind::Rows) {
+                Form::Json(layout.field.as_deref().or(column).unwrap_or("url").into())
+            } else if let Some(column) = column
+                && let Some(table) = Table::open(name, &mut lines, kind, column)?
+            {
+                Form::Table(table)
+            } else {
+                // A line that is cut here is still too long to be used.
+                lines.max_len = 2 * PreparedUrl::MAX_LEN;
+                Form::Plain(Plain::new(kind, layout.plain))
+            };
+            anyhow::Ok(Self {
+                name: name.into(),
+                kind,
+                lines,
+                form,
+                entry: Vec::new(),
+                is_empty: true,
+            })
         };
-        let form = open().with_context(|| format!("cannot read {name} as a list"))?;
-        Ok(Self { name: name.into(), kind, form, entry: Vec::new(), is_empty: true })
+        open().with_context(|| format!("cannot read {name} as a list"))
     }
 
-    /// The next entry. Stop at the first `None` or error.
-    pub(crate) fn next_entry(&mut self) -> Result<Option<&[u8]>> {
-        let Self { name, kind, form, entry, is_empty } = self;
-        let is_found = match form {
-            Form::Lines(lines, doubts) => read_listed(name, lines, *kind, doubts, entry),
-            Form::Table(table) => table.read_cell(name, *kind, entry),
+    /// A table's header line, or nothing.
+    pub(crate) fn header(&self) -> &[u8] {
+        if let Form::Table(table) = &self.form { &table.header } else { &[] }
+    }
+
+    /// The field that holds the URL, if the rows are JSON.
+    pub(crate) fn field(&self) -> Option<&str> {
+        if let Form::Json(field) = &self.form { Some(field) } else { None }
+    }
+
+    /// The next row that is not blank. Stop at the first `None` or error.
+    pub(crate) fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        let Some(soundness) = self.advance()? else { return Ok(None) };
+        let (text, entry) = match &self.form {
+            Form::Plain(_) => (&self.entry[..], &self.entry[..]),
+            Form::Table(table) => (&table.row[..], &self.entry[..]),
+            Form::Json(_) if soundness.is_err() => (&self.lines.line()[..1000], &[][..]),
+            Form::Json(_) => (self.lines.line(), self.lines.line()),
         };
-        if is_found.with_context(|| format!("cannot read {name} as a list"))? {
-            *is_empty = false;
-            return Ok(Some(entry));
-        }
-        if *is_empty {
-            output::warn(format_args!("{name} is an empty list"));
+        Ok(Some(Row { text, entry: soundness.map(|()| entry) }))
+    }
+
+    /// The next entry. A row that has none is reported and passed over.
+    pub(crate) fn next_entry(&mut self) -> Result<Option<&[u8]>> {
+        while let Some(soundness) = self.advance()? {
+            let Form::Table(Table { row, .. }) = &self.form else { return Ok(Some(&self.entry)) };
+            let is_comment = row.starts_with(b"#") && !self.kind.is_entry(&self.entry);
+            let is_blank = row.iter().all(|byte| b",;\" \t\r".contains(byte));
+            let message = |fault| format!("{}: the row `{}` {fault}", self.name, abridged(row));
+            match soundness {
+                _ if is_comment || is_blank => {}
+                Ok(()) => return Ok(Some(&self.entry)),
+                Err(fault) if fault == EMPTY_CELL => output::warn(message(fault)),
+                Err(fault) => output::error(message(fault)),
+            }
         }
         Ok(None)
     }
+
+    /// Reads the next row, and says what is wrong with it, if anything.
+    fn advance(&mut self) -> Result<Option<Result<(), String>>> {
+        let Self { name, lines, form, entry, is_empty, .. } = self;
+        let found = match form {
+            Form::Plain(plain) => plain.read(lines, entry).map(|it| it.then_some(Ok(()))),
+            Form::Table(table) => table.read(lines, entry),
+            Form::Json(_) => read_json_line(lines),
+        };
+        let found = found.with_context(|| format!("cannot read {name} as a list"))?;
+        if std::mem::take(is_empty) && found.is_none() {
+            output::warn(format_args!("{name} is an empty list"));
+        }
+        Ok(found)
+    }
 }
 
-/// What has been seen of whether a plain list is really a table.
-#[derive(Default)]
-struct Doubts {
-    /// Whether any line was passed on.
-    has_begun: bool,
-    /// Once the entries have begun, the delimiters that every one of them holds.
-    delimiters: Option<Vec<u8>>,
-}
-
-/// Reads the next line that holds an entry.
-fn read_listed(
-    name: &str,
-    lines: &mut Lines<impl Read>,
-    kind: Kind,
-    doubts: &mut Doubts,
-    entry: &mut Vec<u8>,
-) -> Result<bool> {
-    while let Some(line) = lines.next()? {
-        // A line that was cut must stay too long.
-        let line = if line.len() < MAX_LINE { trim(line) } else { line };
-        if line.is_empty() || (line.starts_with(b"#") && !kind.is_literal(line)) {
-            continue;
-        }
-        ensure!(kind == Kind::Urls || line.len() < MAX_LINE, "a line is too long to be a path");
-        *entry = unquote(line);
-        if doubts.delimiters.is_none() && !kind.is_literal(entry) {
-            ensure_text(line)?;
-            ensure!(!is_row(line, kind), "`{}` looks like a table: {USE_COLUMN}", abridged(line));
-            if !doubts.has_begun && is_usual_header(entry) {
-                continue;
-            }
-            if !doubts.has_begun && !entry.iter().any(|byte| b"/\\.".contains(byte)) {
-                let line = abridged(line);
-                output::warn(format_args!("if `{line}` is a title or a header, {USE_COLUMN}"));
-            }
-        }
-        if doubts.delimiters.is_none() && kind.is_entry(entry) {
-            doubts.delimiters = Some(if kind == Kind::Urls { b",;".into() } else { Vec::new() });
-        }
-        if let Some(delimiters) = &mut doubts.delimiters {
-            delimiters.retain(|delimiter| entry == line && line.contains(delimiter));
-        }
-        if !entry.is_empty() {
-            doubts.has_begun = true;
-            return Ok(true);
+fn read_json_line(lines: &mut Lines<impl Read>) -> Result<Option<Result<(), String>>> {
+    while lines.advance()? {
+        if lines.is_cut() {
+            return Ok(Some(Err(format!("has over {MAX_ROW} bytes"))));
+        } else if !cells::trim(lines.line()).is_empty() {
+            return Ok(Some(Ok(())));
         }
     }
-    // A URL may hold a comma or a semicolon, so this is no proof.
-    if let Some(&[delimiter, ..]) = doubts.delimiters.as_deref() {
-        let delimiter = char::from(delimiter);
-        output::warn(format_args!(
-            "every line of {name} has a `{delimiter}`, which was taken as part of the URL. \
-             If it is a table, {USE_COLUMN}"
-        ));
-    }
-    Ok(false)
-}
-
-/// Whether the line that starts a list has several cells, and cannot well be one entry.
-fn is_row(line: &[u8], kind: Kind) -> bool {
-    DELIMITERS.into_iter().any(|delimiter| match cells(line, delimiter).as_slice() {
-        [first, .., last] => {
-            delimiter == b'\t'
-                || (line.starts_with(b"\"") && !first.contains(&b'"'))
-                || !kind.is_entry(&unquote(line))
-                || matches!(last.as_slice(), b"200" | b"301" | b"302" | b"404")
-        }
-        _ => false,
-    })
-}
-
-fn is_usual_header(line: &[u8]) -> bool {
-    let words = ["url", "urls", "address", "link", "links", "path", "paths", "file", "files"];
-    words.iter().any(|word| line.eq_ignore_ascii_case(word.as_bytes()))
+    Ok(None)
 }

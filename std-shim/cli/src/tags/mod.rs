@@ -43,10 +43,6 @@ pub(crate) struct Args {
     #[arg(long)]
     head_only: bool,
 
-    /// Count meta tags outside the head too, which is the default
-    #[arg(long, conflicts_with = "head_only")]
-    body_tags: bool,
-
     /// List the links, and whether each may be followed
     #[arg(long)]
     links: bool,

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::ops::Not;
 
 use robotgate::tags::{Directive, Effect, Flag, ImagePreview, Page};
 use robotgate::{Agent, text};
@@ -22,12 +21,9 @@ pub(super) struct Report<'a> {
     max_video_preview: Option<u32>,
     max_image_preview: Option<&'static str>,
     unavailable_after: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     tdm_policy: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     signals: Vec<Signal<'a>>,
     ignored: Vec<Ignored<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     links: Option<Vec<Link<'a>>>,
     /// The winning `unavailable_after` as written, which people read more easily than seconds.
     #[serde(skip)]
@@ -44,9 +40,7 @@ struct Ignored<'a> {
 struct Link<'a> {
     href: &'a str,
     may_follow: bool,
-    #[serde(skip_serializing_if = "Not::not")]
     ugc: bool,
-    #[serde(skip_serializing_if = "Not::not")]
     sponsored: bool,
 }
 

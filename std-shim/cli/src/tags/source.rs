@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use robotgate::fetch::{BlockingClient, MAX_REDIRECTS, Request, Response};
+use robotgate::fetch::{BlockingClient, Request, Response};
 use robotgate::tags::Page;
 use robotgate::{Agent, text};
 
@@ -38,7 +38,7 @@ pub(super) fn fetch(
 ) -> Result<(Option<Page>, bool)> {
     let mut request = Request::new(url, Page::SIZE_LIMIT).with_context(|| url.to_owned())?;
     let mut is_allowed = true;
-    for _ in 0..=MAX_REDIRECTS {
+    loop {
         let url = request.url().to_owned();
         let answer = client.check_request(agent, &request).with_context(|| url.clone())?;
         if !answer.is_allowed() {
@@ -57,10 +57,9 @@ pub(super) fn fetch(
         match request.follow(&response) {
             Ok(Some(target)) => request = target,
             Ok(None) => return Ok((Some(page_of(&response).context(url)?), is_allowed)),
-            Err(failure) => bail!("{url}: {failure}"),
+            Err(cause) => bail!("{url}: {cause}"),
         }
     }
-    bail!("{url}: more than {MAX_REDIRECTS} redirects")
 }
 
 fn page_of(response: &Response) -> Result<Page> {

@@ -8,9 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
-import pyarrow.compute as pc
-
-from robotgate._filter import BATCH_ROWS
+from pyarrow import json
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -30,6 +28,8 @@ DECISION = pa.schema(
     ]
 )
 
+_BATCH_ROWS = 65_536
+
 _TEXT_TYPES = {
     pa.null(),
     *(pa.string(), pa.large_string(), pa.string_view()),
@@ -40,8 +40,8 @@ _TEXT_TYPES = {
 def check_all(judge: Judge, urls: Iterable[object]) -> pa.Table:
     """Return a row of `DECISION` for each URL."""
     column = _import(urls)
-    pieces = (column.slice(start, BATCH_ROWS) for start in range(0, len(column), BATCH_ROWS))
-    return pa.Table.from_batches([_check(judge, piece) for piece in pieces], DECISION)
+    pieces = (column.slice(start, _BATCH_ROWS) for start in range(0, len(column), _BATCH_ROWS))
+    return pa.concat_tables([DECISION.empty_table(), *(_check(judge, it) for it in pieces)])
 
 
 def _import(urls: Iterable[object]) -> pa.ChunkedArray:
@@ -63,13 +63,11 @@ def _to_bytes(chunk: pa.Array) -> pa.Array:
     return chunk.cast(pa.large_binary())
 
 
-def _check(judge: Judge, column: pa.ChunkedArray) -> pa.RecordBatch:
+def _check(judge: Judge, column: pa.ChunkedArray) -> pa.Table:
     # Joining copies the values, so that the buffers hold this piece alone.
     urls = pa.concat_arrays([_to_bytes(chunk).fill_null(b"") for chunk in column.chunks])
     _, offsets, data = urls.buffers()
-    fields = judge.check_column(offsets[: 8 * (len(urls) + 1)].to_pybytes(), data.to_pybytes())
-    arrays = []
-    for buffers, kind in zip(fields, DECISION.types, strict=True):
-        texts = pa.LargeStringArray.from_buffers(len(urls), *map(pa.py_buffer, buffers))
-        arrays.append(pc.if_else(pc.equal(texts, ""), None, texts).cast(kind))
-    return pa.record_batch(arrays, schema=DECISION)
+    lines = judge.check_column(offsets[: 8 * (len(urls) + 1)].to_pybytes(), data.to_pybytes())
+    # Threads of its own would not outlive a fork.
+    reading = json.ReadOptions(use_threads=False)
+    return json.read_json(pa.BufferReader(lines), reading, json.ParseOptions(DECISION))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import warnings
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from robotgate._native import Agent, Judge, crawlers
+from robotgate._types import Settings
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -19,22 +20,10 @@ if TYPE_CHECKING:
     from robotgate._types import Decision
 
 # The store is read once for this many URLs.
-BATCH_ROWS = 65_536
+_BATCH_ROWS = 65_536
 
 _PICKLE_FORMAT = 1
 _USUAL_SIGNALS = ("ai-train", "ai-input", "search", "train-ai", "train-genai", "bots")
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Everything about a filter but its store."""
-
-    agents: list[str | Agent]
-    signals: list[str]
-    allow_unknown: bool
-    allow_unreachable: bool
-    dialect: _Dialect
-    size_limit: int | None
 
 
 def choose_agents(
@@ -115,7 +104,7 @@ class Filter:
             raise TypeError("expected an iterable of URLs, not one URL")
         values = iter(urls.to_pylist() if hasattr(urls, "to_pylist") else urls)
         answers = []
-        while batch := list(islice(values, BATCH_ROWS)):
+        while batch := list(islice(values, _BATCH_ROWS)):
             answers += self._judge.are_allowed(batch)
         return answers
 

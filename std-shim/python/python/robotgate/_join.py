@@ -11,8 +11,9 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
 from robotgate import _arrow
-from robotgate._filter import Settings, choose_agents, choose_signals
+from robotgate._filter import choose_agents, choose_signals
 from robotgate._native import Agent, Judge, robots_url
+from robotgate._types import Settings
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator

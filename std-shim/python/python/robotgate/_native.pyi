@@ -6,7 +6,6 @@ from typing import Literal, Protocol, TypeAlias, final, type_check_only
 
 from typing_extensions import Self
 
-from robotgate._filter import Settings
 from robotgate._types import (
     Change,
     Decision,
@@ -15,6 +14,7 @@ from robotgate._types import (
     Record,
     RequestRate,
     Row,
+    Settings,
     Share,
     Tags,
     VisitTime,
@@ -45,7 +45,6 @@ __all__ = [
     "as_requested",
     "check",
     "crawlers",
-    "read_response",
     "records",
     "responses",
     "robots_url",
@@ -172,6 +171,8 @@ class Robots:
     def from_path(
         path: str | PathLike[str], *, dialect: _Dialect = "lenient", size_limit: int | None = None
     ) -> Robots: ...
+    @staticmethod
+    def _of_response(response: object) -> tuple[_Outcome, Robots | None]: ...
     def for_agent(self, agent: str | Agent) -> Rules: ...
     def _agent_of(self, header: _Text) -> Agent: ...
     def lint(self) -> list[Finding]: ...
@@ -194,7 +195,7 @@ class Page:
         html: _Text | None = None,
         *,
         headers: _Text | Iterable[_Text] | None = None,
-        body_tags: bool | None = None,
+        body_tags: bool = True,
     ) -> Self: ...
     @staticmethod
     def from_response(response: object, *, body_tags: bool = True) -> Page: ...
@@ -262,7 +263,6 @@ class Answer:
     def __bool__(self) -> bool: ...
 
 def as_requested(url: _Url) -> str: ...
-def read_response(response: object) -> Answer: ...
 
 @final
 class Refresh:
@@ -343,38 +343,26 @@ class Response:
     @property
     def truncated(self) -> bool: ...
 
-@type_check_only
-class _Row(Row, total=False):
-    reach: Literal["all", "some", "none", "undecided"] | None
-
-@type_check_only
-class _Share(Share, total=False):
-    reach_all: int
-    reach_some: int
-    reach_none: int
-
 def responses(source: _Source, *, on_error: _OnError | None = None) -> Iterator[Response]: ...
 def scan(
     source: _Source,
     agents: str | Agent | Iterable[str | Agent],
     *,
     path: str = "/",
-    reach: bool = False,
     dialect: _Dialect = "lenient",
     size_limit: int | None = None,
     name: str | None = None,
     on_error: _OnError | None = None,
-) -> Iterator[_Row]: ...
+) -> Iterator[Row]: ...
 def summary(
     sources: _Source | Iterable[_Source],
     agents: str | Agent | Iterable[str | Agent],
     *,
     path: str = "/",
-    reach: bool = False,
     dialect: _Dialect = "lenient",
     size_limit: int | None = None,
     on_error: _OnError | None = None,
-) -> list[_Share]: ...
+) -> list[Share]: ...
 def store(
     path: str | PathLike[str],
     sources: _Source | Iterable[_Source],
@@ -396,4 +384,4 @@ class Judge:
     def saved(self) -> Path | bytes: ...
     def check(self, url: _Url) -> Decision: ...
     def are_allowed(self, urls: list[_Url | None]) -> list[bool | None]: ...
-    def check_column(self, offsets: bytes, data: bytes) -> list[tuple[bytes, bytes]]: ...
+    def check_column(self, offsets: bytes, data: bytes) -> bytes: ...

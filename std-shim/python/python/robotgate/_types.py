@@ -3,7 +3,7 @@
 Only those that Protego has are tuples. The rest can gain a field without breaking any unpacking.
 """
 
-import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import time
 from typing import Literal, NamedTuple, TypedDict
@@ -96,9 +96,8 @@ class Link:
 
     href: str
     may_follow: bool
-    # They are hints, and links that were equal without them still are.
-    ugc: bool = dataclasses.field(default=False, compare=False)
-    sponsored: bool = dataclasses.field(default=False, compare=False)
+    ugc: bool
+    sponsored: bool
 
 
 @dataclass(frozen=True)
@@ -118,6 +117,18 @@ class Decision:
         return self.allowed
 
 
+@dataclass(frozen=True)
+class Settings:
+    """Everything about a filter but its store."""
+
+    agents: Sequence[object]
+    signals: list[str]
+    allow_unknown: bool
+    allow_unreachable: bool
+    dialect: str
+    size_limit: int | None
+
+
 class Row(TypedDict):
     """What one response means for one agent: a line of `robotgate scan`."""
 
@@ -133,6 +144,7 @@ class Row(TypedDict):
     sitemaps: list[str]
     signals: list[str]
     truncated: bool
+    reach: Literal["all", "some", "none", "undecided"] | None
 
 
 class Share(TypedDict):
@@ -145,3 +157,6 @@ class Share(TypedDict):
     named: int
     unreachable: int
     unresolved: int
+    reach_all: int
+    reach_some: int
+    reach_none: int

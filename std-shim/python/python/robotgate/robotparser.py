@@ -50,9 +50,8 @@ class RobotFileParser(urllib.robotparser.RobotFileParser):
             # urllib has given up on a redirect. And a 401 or 403 is often meant only for urllib's
             # own `User-Agent`, so it is no sign that the site lacks a file.
             is_refused = 300 <= response.status < 400 or response.status in (401, 403)
-            answer = None if is_refused else _native.read_response(response)
-        outcome = answer.outcome if answer is not None else "unreachable"
-        self._keep(answer.robots if answer is not None else None)
+            outcome, robots = ("unreachable", None) if is_refused else Robots._of_response(response)
+        self._keep(robots)
         self.allow_all = outcome == "unavailable"
         self.disallow_all = outcome == "unreachable"
 

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 from pyarrow.fs import FileSystem
-from pyspark.accumulators import Accumulator, AccumulatorParam
 from pyspark.sql import DataFrame, Observation, SparkSession
 from pyspark.sql.functions import col, collect_set
 from pyspark.sql.pandas.types import from_arrow_schema
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
     _Row = Mapping[str, object]
     _Read = Callable[[_Source, str, Callable[[Exception], None]], Iterable[_Row]]
 
-__all__ = ["SCHEMA", "Errors", "captures", "check_all", "main", "scan"]
+__all__ = ["SCHEMA", "captures", "check_all", "main", "scan"]
 
 SCHEMA = pa.schema(
     [
@@ -46,6 +45,7 @@ SCHEMA = pa.schema(
         ("sitemaps", pa.list_(pa.string())),
         ("signals", pa.list_(pa.string())),
         ("truncated", pa.bool_()),
+        ("reach", pa.string()),
     ]
 )
 
@@ -57,17 +57,6 @@ _ARCHIVES_PER_TASK = 200
 _MIN_TASKS = 64
 
 
-class Errors(AccumulatorParam[set[str]]):
-    """Gathers error messages from the executors: a set, so a retried task counts once."""
-
-    def zero(self, value: set[str]) -> set[str]:
-        return set()
-
-    def addInPlace(self, value1: set[str], value2: set[str]) -> set[str]:
-        value1 |= value2
-        return value1
-
-
 def scan(
     spark: SparkSession,
     archives: Sequence[str],
@@ -75,24 +64,19 @@ def scan(
     *,
     base: str | None = None,
     path: str = "/",
-    reach: bool = False,
     dialect: _Dialect = "lenient",
-    errors: Observation | Accumulator[set[str]] | None = None,
+    errors: Observation | None = None,
 ) -> DataFrame:
-    """Return the rows of `robotgate scan`. The archives and errors are as for `captures`.
-
-    Without Spark Connect, `errors` can also be `spark.sparkContext.accumulator(set(), Errors())`.
-    """
+    """Return the rows of `robotgate scan`. The archives and errors are as for `captures`."""
 
     def read(source: _Source, name: str, report: Callable[[Exception], None]) -> Iterable[_Row]:
         return robotgate.scan(
-            source, agents, path=path, reach=reach, dialect=dialect, name=name, on_error=report
+            source, agents, path=path, dialect=dialect, name=name, on_error=report
         )
 
     # Refuses a bad agent, path or dialect here, rather than in every task.
     read(pa.BufferReader(b""), "", print)
-    schema = SCHEMA.append(pa.field("reach", pa.string())) if reach else SCHEMA
-    return _spread(spark, _locate(archives, base), read, schema, errors)
+    return _spread(spark, _locate(archives, base), read, SCHEMA, errors)
 
 
 def captures(
@@ -128,10 +112,9 @@ def _spread(
     archives: list[str],
     read: _Read,
     schema: pa.Schema,
-    errors: Observation | Accumulator[set[str]] | None,
+    errors: Observation | None,
 ) -> DataFrame:
     """Run `read` on each archive. For an observation, errors travel as rows of their own."""
-    accumulator = errors if isinstance(errors, Accumulator) else None
     is_fatal = errors is None
     schema = schema.append(pa.field("error", pa.string()))
 
@@ -147,16 +130,14 @@ def _spread(
         rows = (row for name in names for row in _rows(name, read, report))
         while chunk := list(islice(rows, _BATCH_ROWS)):
             yield pa.RecordBatch.from_pylist(chunk, schema=schema)
-        if accumulator is not None:
-            accumulator.add(messages)
-        elif messages:
+        if messages:
             yield pa.RecordBatch.from_pylist([{"error": it} for it in messages], schema=schema)
 
     names = spark.createDataFrame([(archive,) for archive in archives], "name string")
     if (tasks := len(archives) // _ARCHIVES_PER_TASK) >= _MIN_TASKS:
         names = names.repartition(tasks)
     rows = names.mapInArrow(work, from_arrow_schema(schema))
-    if errors is not None and not isinstance(errors, Accumulator):
+    if errors is not None:
         rows = rows.observe(errors, collect_set("error").alias("errors"))
     return rows.where(col("error").isNull()).drop("error")
 
@@ -192,7 +173,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     what.add_argument("--agent", action="append", help="write the rows of scan; may be repeated")
     what.add_argument("--captures", action="store_true", help="write the captures, for check_all")
     parser.add_argument("--path", default="/", help="the path that `allowed` is about")
-    parser.add_argument("--reach", action="store_true", help="add the column `reach`")
     parser.add_argument("--dialect", default="lenient", choices=["lenient", "strict", "google"])
     args = parser.parse_args(argv)
     try:
@@ -204,7 +184,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     with SparkSession.builder.appName("robotgate scan").getOrCreate() as spark:
         errors = Observation()
-        question = {"path": args.path, "reach": args.reach, "dialect": args.dialect}
+        question = {"path": args.path, "dialect": args.dialect}
         try:
             if args.captures:
                 rows = captures(spark, archives, errors=errors)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use robotgate_core::fetch::{Access, Fetch, Outcome, Policy, State, Step};
+use robotgate_core::fetch::{Access, Failure, Fetch, Outcome, Policy, State, Step};
 use robotgate_core::{Agent, Options};
 
 use crate::fetch::exchange::{Request, Response};
@@ -110,29 +110,22 @@ impl Refresh {
     }
 
     /// Takes a response to the state machine. Returns the site, unless a redirect leads on.
-    pub(super) fn report(&mut self, response: Response, settings: &Settings) -> Option<Site> {
-        let mut response = response.understood(self.request.body_limit());
+    pub(super) fn report(&mut self, mut response: Response, settings: &Settings) -> Option<Site> {
+        response.decode(self.request.body_limit());
         let target = self.request.follow(&response).transpose();
         let state = match self.fetch.report(response.event(target.is_some()), (settings.clock)()) {
             Step::Done(state) => state,
             Step::Follow(fetch) => {
                 self.fetch = fetch;
-                match target.expect("only a redirect with a target is followed") {
-                    Ok(target) => {
-                        let status = response.status().unwrap_or_default();
-                        self.redirects.push(Redirect { status, url: target.url().into() });
-                        self.request = target;
-                        return None;
-                    }
-                    Err(failure) => {
-                        let location = response.location().unwrap_or_default();
-                        response = Response::failure(
-                            failure,
-                            format_args!("{location} is not http or https"),
-                        );
-                        return self.report(response, settings);
-                    }
-                }
+                let Some(Ok(target)) = target else {
+                    let why =
+                        format!("{} is not http or https", response.location().unwrap_or_default());
+                    return self.report(Response::failure(Failure::RefusedRedirect, why), settings);
+                };
+                let status = response.status().unwrap_or_default();
+                self.redirects.push(Redirect { status, url: target.url().into() });
+                self.request = target;
+                return None;
             }
         };
         let is_new = state.outcome() == Outcome::Found && response.status() != Some(304);

@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use robotgate_core::Agent;
-use robotgate_core::fetch::MAX_REDIRECTS;
+use robotgate_core::fetch::Cause;
 use robotgate_core::tags::Tags;
 use url::Url;
 
@@ -38,7 +38,6 @@ pub struct Crawl {
     agent: Agent,
     /// The request for the first page, which says what the site is.
     start: Request,
-    start_redirects: u8,
     queue: VecDeque<Url>,
     seen: HashSet<Url>,
     /// They are taken up when the queue first runs out.
@@ -64,7 +63,6 @@ impl Client {
             client: self.clone(),
             agent: *agent,
             start: Request::new(url, Page::SIZE_LIMIT)?,
-            start_redirects: 0,
             queue: VecDeque::new(),
             seen: HashSet::new(),
             sitemaps: None,
@@ -112,16 +110,18 @@ impl Crawl {
 
     /// The page at `url`, unless it redirects.
     async fn visit(&mut self, url: Url) -> Result<Option<Visit>, VisitError> {
-        let request = Request::to(url, Page::SIZE_LIMIT, self.start.must_be_public);
+        // Until a page has been read, only the start and its redirects have been seen.
+        let is_start = self.seen.len() == usize::from(self.start.redirects) + 1;
+        let mut request = Request::to(url, Page::SIZE_LIMIT, self.start.must_be_public);
+        request.redirects = if is_start { self.start.redirects } else { 0 };
         let response = self.client.visit(&self.agent, &request).await?;
         let target =
             request.follow(&response).map_err(|why| VisitError::new(request.url(), why))?;
         if let Some(target) = target {
-            if self.seen.len() == usize::from(self.start_redirects) + 1 {
-                if self.start_redirects == MAX_REDIRECTS || self.seen.contains(&target.url) {
-                    return Err(VisitError::new(request.url(), "it redirects too often"));
-                }
-                (self.start, self.start_redirects) = (target.clone(), self.start_redirects + 1);
+            if is_start && self.seen.contains(&target.url) {
+                return Err(VisitError::new(request.url(), Cause::TooManyRedirects));
+            } else if is_start {
+                self.start = target.clone();
             }
             // It joins the queue, so that robots.txt has its say on the target too.
             self.add(target.url);

@@ -122,9 +122,6 @@ impl Http {
         for (name, value) in &head.headers {
             response = response.with_header(name.as_str(), value);
         }
-        if let Some(why) = relay.and_then(|_| response.proxy_error()) {
-            return Err(Fault::connection(why));
-        }
         // A proxy's own address says nothing about the site's.
         if let Some(peer) = link.peer.filter(|_| proxy.is_none()) {
             response = response.with_peer(peer);

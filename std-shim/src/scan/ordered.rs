@@ -11,10 +11,10 @@ use std::thread;
 const BACKLOG: usize = 64;
 
 /// Takes one result of a job. `Break` means that no more are wanted.
-pub(crate) type Emit<'a, T> = &'a mut dyn FnMut(T) -> ControlFlow<()>;
+pub type Emit<'a, T> = &'a mut dyn FnMut(T) -> ControlFlow<()>;
 
 /// Runs `work` on every job and `consume` on every result, until `consume` fails.
-pub(crate) fn run<J, T: Send, E>(
+pub fn run<J, T: Send, E>(
     threads: NonZero<usize>,
     mut jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(J, Emit<'_, T>) -> ControlFlow<()> + Sync,
