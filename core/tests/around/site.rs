@@ -274,16 +274,31 @@ fn the_address_in_a_buffer_is_the_one_displayed() {
 }
 
 #[test]
-fn a_part_of_a_file_or_a_status_after_the_body_gives_no_permission() {
-    for (first, last) in [(206, None), (503, Some(200))] {
-        let outcome = outcome_of(|download| {
-            download.status(first);
-            download.feed(rules(1), |_| {});
-            if let Some(status) = last {
-                download.status(status);
-            }
+fn a_status_after_the_body_gives_no_permission() {
+    let outcome = outcome_of(|download| {
+        download.status(503);
+        download.feed(rules(1), |_| {});
+        download.status(200);
+    });
+    assert_eq!(outcome, failed(Failure::BrokenBody));
+}
+
+#[test]
+fn a_coding_counts_only_if_the_body_still_has_it() {
+    let undecoded = Outcome::Unreachable(Cause::Undecoded);
+    for (header, body, outcome) in [
+        ("Transfer-Encoding", &b"19\r\nUser-agent: *\nDisallow: /\r\n0\r\n\r\n"[..], undecoded),
+        ("Transfer-Encoding", b"0000000D\r\nUser-agent: *", undecoded),
+        ("Content-Encoding", b"\x0B\x0C\x80User-agent: *\nDisallow: /\x03", undecoded),
+        ("Transfer-Encoding", b"Disallow: /", Outcome::Found),
+        ("Content-Encoding", b"\xEF\xBB\xBF# caf\xE9\r\n", Outcome::Found),
+    ] {
+        let found = outcome_of(|download| {
+            download.status(200);
+            download.header(header, "some");
+            download.feed(body, |_| {});
         });
-        assert_eq!(outcome, failed(Failure::BrokenBody));
+        assert_eq!(found, outcome, "{}", body.escape_ascii());
     }
 }
 

@@ -18,7 +18,7 @@ fn names_are_cut_trimmed_and_given_their_fallbacks() {
         let agent: Agent = given.parse().unwrap();
         assert_eq!((agent.to_string().as_str(), agent.follows_star()), (names, follows_star));
     }
-    assert_eq!(Agent::new("Googlebot-Image").unwrap().names().count(), 1);
+    assert_eq!(Agent::exact("Googlebot-Image").unwrap().names().count(), 1);
     assert!(Agent::exact("AdsBot-Google").unwrap().follows_star());
 }
 

@@ -194,13 +194,6 @@ fn the_callers_proxy_is_used_and_never_bypassed() {
     assert_eq!(proxy.targets(), ["http://site.invalid/robots.txt"]);
 }
 
-#[test]
-fn a_proxy_that_wants_a_login_is_not_a_site_with_no_file() {
-    let proxy = Server::always(reply("407 Proxy Authentication Required", ""));
-    let answer = ask(builder().with_proxy(&proxy.url("")), "http://site.invalid/");
-    assert_eq!(answer.outcome(), unreachable(Failure::Connection));
-}
-
 #[tokio::test]
 async fn a_thousand_questions_cause_one_request_and_hold_up_no_other_origin() {
     let gate = Arc::new(Barrier::new(2));

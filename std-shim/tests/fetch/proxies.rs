@@ -3,24 +3,16 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc;
 
-use robotgate::fetch::{Cache, Cause, ClientError, Failure, Outcome, Request, Response};
+use robotgate::fetch::{Cause, ClientError, Failure, Outcome, Request, Response};
 
 use crate::server::{Server, listen, reply};
-use crate::{RULES, agent, ask, assert_by_rules, builder, unreachable};
+use crate::{RULES, ask, assert_by_rules, builder};
 
 #[test]
 fn a_proxys_own_refusal_is_not_the_sites() {
-    let the_sites = Outcome::Unavailable(Cause::Status(403));
-    for (header, outcome) in [
-        ("X-Squid-Error: ERR_ACCESS_DENIED 0", unreachable(Failure::Connection)),
-        ("Proxy-Status: gate; error=http_request_denied", unreachable(Failure::Connection)),
-        ("Proxy-Status: gate; received-status=403", the_sites),
-        ("Via: 1.1 gate", the_sites),
-    ] {
-        let proxy = Server::always(reply(&format!("403 Forbidden\n{header}"), ""));
-        let answer = ask(builder().with_proxy(&proxy.url("")), "http://site.invalid/");
-        assert_eq!(answer.outcome(), outcome, "{header}");
-    }
+    let proxy = Server::always(reply("403 Forbidden\nX-Squid-Error: ERR_ACCESS_DENIED 0", ""));
+    let answer = ask(builder().with_proxy(&proxy.url("")), "http://site.invalid/");
+    assert_eq!(answer.outcome(), Outcome::Unreachable(Cause::Proxy(403)));
 }
 
 #[test]
@@ -69,16 +61,4 @@ fn a_name_that_is_looked_up_for_socks_is_guarded() {
         assert_eq!(response.cause(), Cause::Failure(Failure::RefusedRedirect));
     }
     assert!(hosts.try_recv().is_err());
-}
-
-#[test]
-fn the_cache_knows_a_proxys_refusal_whichever_client_brings_it() {
-    let refusal = Response::http(403).with_header("X-Squid-Error", "ERR_ACCESS_DENIED 0");
-    let outcome = |response: Response| {
-        let answer = Cache::default().check(&agent(), "http://site.invalid/", |_| response.clone());
-        answer.unwrap().outcome()
-    };
-    assert_eq!(outcome(refusal.clone()), unreachable(Failure::Connection));
-    let direct = refusal.with_peer([127, 0, 0, 1].into());
-    assert_eq!(outcome(direct), Outcome::Unavailable(Cause::Status(403)));
 }

@@ -68,7 +68,7 @@ fn endless_indexes_and_redirects_end_in_an_error() {
     assert_eq!((steps.len(), &*steps[6]), (7, "/iiiiiii: indexes nest more than 5 deep"));
 
     let steps = walk(&mut named(&["/a"]), |_| Response::http(302).with_header("Location", "/a"));
-    assert_eq!((steps.len(), &*steps[6]), (7, "/a: it redirects too often"));
+    assert_eq!((steps.len(), &*steps[6]), (7, "/a: more than 5 redirects"));
 }
 
 #[test]

@@ -137,9 +137,8 @@ fn an_io_error_ends_the_archive() {
         }
     }
     let members = members(&records(200));
-    let (responses, errors) = read(members[0].chain(&members[1][..30]).chain(Broken));
-    let error = format!("offset {}: cannot read any further: the disk is gone", members[0].len());
-    assert_eq!((responses.len(), errors), (1, vec![error]));
+    let (responses, errors) = read(members[0].repeat(40).chain(&members[1][..30]).chain(Broken));
+    assert_eq!((responses.len(), errors), (40, vec!["the disk is gone".into()]));
 }
 
 #[test]

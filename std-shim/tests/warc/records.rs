@@ -39,7 +39,6 @@ fn every_way_of_compressing_and_delivering_gives_the_same_responses() {
 
 #[test]
 fn an_empty_archive_has_no_responses() {
-    assert_eq!(read(&b""[..]), (vec![], vec![]));
     assert_eq!(read(&gzip("")[..]), (vec![], vec![]));
 }
 

@@ -5,7 +5,7 @@ use crate::pattern::wildcard::{matches_by_cursors, wildcard_match};
 use crate::pattern::{Pattern, signature};
 use crate::url::PreparedUrl;
 use crate::url::spelling::Respelled;
-use crate::util::bytes::{after, word};
+use crate::util::bytes::{after, before, word};
 use crate::util::kernels;
 
 /// A path of more bytes than this is slow enough to search that its [`Pairs`] pay.
@@ -56,7 +56,7 @@ impl<'u> Path<'u> {
     }
 
     /// A screen: whether the path may hold `rest`, the end of a pattern as it was written.
-    #[inline(never)]
+    #[inline]
     pub(super) fn admits(&mut self, rest: &[u8]) -> bool {
         if self.url.path.len() > LONG {
             return self.pairs.get_or_insert_with(|| Pairs::of(self.url)).admit(rest);
@@ -66,17 +66,22 @@ impl<'u> Path<'u> {
     }
 
     /// The pattern's canonical length, if it matches. Its first `shared` bytes are known to.
-    #[inline]
+    #[inline(always)]
     pub(super) fn matches(&self, pattern: Pattern<'_>, shared: usize) -> Option<usize> {
         let Some(url) = self.respelled else { return matches_by_cursors(pattern, self.url) };
         let path = after(url.for_pattern(pattern.body), shared);
+        let rest = after(pattern.body, shared);
+        let plain = before(rest, kernels::glob_len(rest));
+        let is_all_plain = plain.len() == rest.len();
+        // Where more follows, the plain part is a screen that spares most of the respelling.
+        if !wildcard_match(plain, pattern.is_anchored && is_all_plain, path) {
+            return None;
+        } else if is_all_plain {
+            return Some(pattern.body.len());
+        }
         let by_bytes = |body: &[u8]| {
             wildcard_match(after(body, shared), pattern.is_anchored, path).then_some(body.len())
         };
-        let rest = after(pattern.body, shared);
-        if kernels::glob_len(rest) == rest.len() {
-            return by_bytes(pattern.body);
-        }
         with_buffer(&mut |buffer| Some(by_bytes(pattern.spelled().write(buffer)?.0)))
             .unwrap_or_else(|| matches_by_cursors(pattern, self.url))
     }

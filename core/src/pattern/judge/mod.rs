@@ -144,10 +144,7 @@ impl<'u> Judge<'u> {
         let shared = kernels::shared_len(rule.pattern(), self.plain);
         match after(rule.pattern(), shared) {
             [] => shared > 0 && self.promote(Priority::new(shared, false, rule.allows())),
-            rest @ [b'*' | b'$' | b'%', ..] => {
-                (self.may_be_folder(rule) || self.path.admits(rest))
-                    && self.match_fully(rule, shared)
-            }
+            [b'*' | b'$' | b'%', ..] => self.match_fully(rule, shared),
             _ => {
                 let may_go_on = shared < self.path.url.path.len() || self.may_be_folder(rule);
                 shared == self.plain.len() && may_go_on && self.match_fully(rule, shared)
@@ -163,14 +160,22 @@ impl<'u> Judge<'u> {
     }
 
     /// Puts a rule to the wildcard matcher. Its first `shared` bytes are the path's, and plain.
+    #[inline(never)]
     fn match_fully(&mut self, rule: Rule<'_>, shared: usize) -> bool {
         let dialect = self.path.url.dialect;
-        rule.can_match()
-            && (self.match_pattern(rule.own_pattern(dialect), shared, rule.allows())
-                || rule.folder_pattern(dialect).is_some_and(|it| self.match_pattern(it, 0, true)))
+        let is_match = (IS_TINY || self.path.admits(after(rule.pattern(), shared)))
+            && rule.can_match()
+            && self.match_pattern(rule.own_pattern(dialect), shared, rule.allows());
+        is_match || (self.may_be_folder(rule) && self.match_folder(rule))
     }
 
-    #[inline]
+    #[cold]
+    fn match_folder(&mut self, rule: Rule<'_>) -> bool {
+        let folder = rule.folder_pattern(self.path.url.dialect).filter(|_| rule.can_match());
+        folder.is_some_and(|folder| self.match_pattern(folder, 0, true))
+    }
+
+    #[cfg_attr(not(any(target_os = "none", target_os = "unknown")), inline(always))]
     fn match_pattern(&mut self, pattern: Pattern<'_>, shared: usize, allows: bool) -> bool {
         let len = self.path.matches(pattern, shared);
         len.is_some_and(|len| self.promote(Priority::new(len, pattern.is_anchored, allows)))

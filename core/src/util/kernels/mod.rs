@@ -15,9 +15,11 @@ mod simd;
 #[cfg(test)]
 mod tests;
 
+#[allow(unused_imports, reason = "only a host's judge needs it")]
+pub(crate) use self::simd::glob_len;
 pub(crate) use self::simd::{
-    HAS_SIMD, contains, disjoint, find, first_special, glob_len, is_all_plain, len_before,
-    line_starts, ordinary_len, plain_len,
+    HAS_SIMD, contains, disjoint, find, first_special, is_all_plain, len_before, line_starts,
+    ordinary_len, plain_len,
 };
 use super::IS_SMALL;
 use super::bytes::{after, before, word};

@@ -66,6 +66,7 @@ pub(crate) fn plain_len(bytes: &[u8]) -> usize {
 }
 
 /// How many leading bytes are [plain](is_plain) or `*`.
+#[allow(dead_code, reason = "only a host's judge needs it")]
 pub(crate) fn glob_len(bytes: &[u8]) -> usize {
     run_len(bytes, |byte| is_plain(byte) || byte == b'*')
 }

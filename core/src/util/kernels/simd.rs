@@ -102,6 +102,7 @@ pub(crate) fn plain_len(bytes: &[u8]) -> usize {
 
 /// How many leading bytes are [plain](super::is_plain) or `*`.
 #[inline]
+#[allow(dead_code, reason = "only a host's judge needs it")]
 pub(crate) fn glob_len(bytes: &[u8]) -> usize {
     until(bytes, |block| not_plain(block) & !block.simd_eq(splat(b'*')))
 }

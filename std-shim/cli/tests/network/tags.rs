@@ -34,7 +34,7 @@ link      /b  (nofollow)
 ";
     let run = run_with(&[&args[..], &["--head-only"]].concat(), PAGE, &[]);
     assert_eq!((run.code, run.stdout.as_str()), (0, expected));
-    let whole = run_with(&["tags", "TestBot", "--body-tags", "--json"], PAGE, &[]);
+    let whole = run_with(&["tags", "TestBot", "--json"], PAGE, &[]);
     assert_eq!(whole.json()[0]["may_follow"], false);
 }
 
@@ -44,7 +44,7 @@ fn a_header_needs_no_page_and_a_past_expiry_is_pointed_out() {
     let expected = json!({
         "may_index": true, "may_follow": true, "flags": [], "max_snippet": null,
         "max_video_preview": null, "max_image_preview": null, "unavailable_after": 86_400,
-        "ignored": [],
+        "ignored": [], "signals": [], "tdm_policy": null, "links": null,
     });
     assert_eq!(run.json(), [expected]);
     assert!(run.stderr.contains("unavailable_after has passed"));
