@@ -139,11 +139,6 @@ typedef struct robotgate_state_details {
     bool has_copy;
 } robotgate_state_details;
 
-// A fetch under way, whose body the caller keeps. It takes 160 bytes, aligned as a `uint64_t`.
-typedef struct robotgate_fetch {
-    uint64_t opaque[20];
-} robotgate_fetch;
-
 // The scheme, host and port of a URL. The texts are within the URL, in its own letter case.
 typedef struct robotgate_origin {
     const char *scheme;
@@ -173,9 +168,9 @@ typedef struct robotgate_kept {
 
 // One fetch of a site's robots.txt, from the first request to a new record.
 //
-// It takes 288 bytes and 20 pointers, aligned as a `uint64_t`.
+// It takes 304 bytes and 20 pointers, aligned as a `uint64_t`.
 typedef struct robotgate_download {
-    uint64_t opaque[36];
+    uint64_t opaque[38];
     size_t opaque_words[20];
 } robotgate_download;
 
@@ -291,44 +286,10 @@ robotgate_error robotgate_sitemaps(const void *text,
 // A sentence for people. It is never NULL, and lasts for ever.
 const char *robotgate_error_message(robotgate_error error);
 
-// Sets up the state of an origin that was never asked.
-robotgate_error robotgate_state_init(struct robotgate_state *state);
-
 // Finds what a state says at the time `now`, in seconds on any clock that keeps running.
 robotgate_error robotgate_state_read(const struct robotgate_state *state,
                                      uint64_t now,
                                      struct robotgate_state_details *details);
-
-// Starts a fetch, whose first request is a GET of the origin's `/robots.txt`.
-//
-// `policy` is 0, or bits of `ROBOTGATE_POLICY_*`.
-robotgate_error robotgate_fetch_init(struct robotgate_fetch *fetch,
-                                     const struct robotgate_state *state,
-                                     uint32_t policy);
-
-// Reports a response's HTTP status. That comes before its headers, and forgets any earlier ones.
-robotgate_error robotgate_fetch_status(struct robotgate_fetch *fetch, uint16_t status);
-
-// Reports a header of the response. It is `ROBOTGATE_ERROR_NOT_READY` before the status.
-//
-// `Location`, `Cache-Control`, `Expires`, `Age`, `Retry-After` and `Date` matter. An error ends the
-// fetch.
-robotgate_error robotgate_fetch_header(struct robotgate_fetch *fetch,
-                                       const char *name,
-                                       size_t name_len,
-                                       const char *value,
-                                       size_t value_len);
-
-// Reports how the request ended, as one of `ROBOTGATE_FAILURE_*`, and the time.
-//
-// If `must_follow` comes back true, request the response's `Location` and report that too.
-// Otherwise the fetch has ended, and `state` is replaced. If its outcome is `found`, keep the body,
-// unless the status was 304.
-robotgate_error robotgate_fetch_report(struct robotgate_fetch *fetch,
-                                       uint32_t failure,
-                                       uint64_t now,
-                                       bool *must_follow,
-                                       struct robotgate_state *state);
 
 // Finds the origin of a whole URL, which it borrows. An error leaves `origin` as it was.
 robotgate_error robotgate_origin_of(const char *url,
@@ -402,9 +363,7 @@ robotgate_error robotgate_download_url(const struct robotgate_download *download
 // Reports the response's HTTP status, before or after its headers.
 robotgate_error robotgate_download_status(struct robotgate_download *download, uint16_t status);
 
-// Reports a header of the response. An error ends the download.
-//
-// `Location`, `Cache-Control`, `Expires`, `Age`, `Retry-After` and `Date` matter.
+// Reports a header of the response. Pass them all. An error ends the download.
 robotgate_error robotgate_download_header(struct robotgate_download *download,
                                           const char *name,
                                           size_t name_len,
@@ -420,8 +379,9 @@ bool robotgate_download_follow(struct robotgate_download *download);
 
 // Reads the next chunk of the body, and hands over each sitemap that ends in it.
 //
-// The body must come after its status, and be free of any chunking and compression. That of an
-// error or a redirect is ignored. An empty chunk may be NULL. An error ends the download.
+// A body that is still chunked or compressed, or that comes before its status, leaves the site
+// unreachable. That of an error or a redirect is ignored. An empty chunk may be NULL. An error
+// ends the download.
 robotgate_error robotgate_download_feed(struct robotgate_download *download,
                                         const void *chunk,
                                         size_t chunk_len,

@@ -28,8 +28,11 @@ write("statuses.js", ROWS, { STATUSES: [] });
 const { beginFetch } = await import("../js/fetch/core.js");
 /** @type {{ from: number, outcome?: string, allowed?: boolean | null }[]} */
 const rows = [];
+// reply.js has made a failure of a 206 that is only a part.
+/** @type {[string, string][]} */
+const headers = [["content-range", "bytes 0-0/1"]];
 for (let status = -1; status < 1000; status++) {
-  const { outcome, allowed } = beginFetch(undefined, [])({ status, headers: [] }, 0) ?? {};
+  const { outcome, allowed } = beginFetch(undefined, [])({ status, headers }, 0) ?? {};
   if (outcome !== rows.at(-1)?.outcome) rows.push({ from: status, outcome, allowed });
 }
 write("statuses.js", ROWS, { STATUSES: rows });
