@@ -12,7 +12,10 @@
 
 use std::fmt;
 
-use robotgate_core::Agent;
+use robotgate_core::matching::agent_names;
+use robotgate_core::{Agent, Dialect};
+#[cfg(feature = "serde")]
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 /// A name that robots.txt files address, and who uses it for what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,10 +67,41 @@ impl Crawler {
     pub fn agent(&self) -> Agent {
         Agent::new(self.name).expect("a known crawler has a short, plain name")
     }
+
+    /// The dialect that best predicts it: Google's for Google's crawlers, and otherwise lenient.
+    pub fn dialect(&self) -> Dialect {
+        dialect_of(self.name)
+    }
+}
+
+/// The dialect that best predicts the crawler called `name`, whether or not it is in the table.
+pub(crate) fn dialect_of(name: &str) -> Dialect {
+    // Each of Google's has the word in its name, and a name that Google's parser reads whole.
+    let is_googles = name.to_ascii_lowercase().contains("google")
+        && agent_names(name.as_bytes(), Dialect::Google).eq([name.as_bytes()]);
+    if is_googles { Dialect::Google } else { Dialect::Lenient }
+}
+
+#[cfg(feature = "serde")]
+impl Serialize for Crawler {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let agent = self.agent();
+        let mut fields = serializer.serialize_struct("Crawler", 8)?;
+        fields.serialize_field("name", self.name)?;
+        fields.serialize_field("operator", self.operator)?;
+        fields.serialize_field("purpose", &self.purpose)?;
+        fields.serialize_field("fallbacks", &agent.names().skip(1).collect::<Vec<_>>())?;
+        fields.serialize_field("follows_star", &agent.follows_star())?;
+        fields.serialize_field("dialect", self.dialect().as_str())?;
+        fields.serialize_field("page", self.page)?;
+        fields.serialize_field("confirmed", &self.is_confirmed)?;
+        fields.end()
+    }
 }
 
 /// What a crawler fetches pages for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Purpose {
     /// A search engine's index.

@@ -8,6 +8,7 @@ fn each_crawler_is_found_by_its_own_name() {
     for crawler in Crawler::ALL {
         assert_eq!(Crawler::find(&crawler.name().to_uppercase()), Some(crawler));
         assert_eq!(crawler.agent().names().next(), Some(crawler.name()));
+        assert_eq!(crawler.dialect() == Dialect::Google, crawler.operator() == "Google");
         assert!(
             Purpose::ALL.contains(&crawler.purpose()) && crawler.page().starts_with("https://")
         );
@@ -84,7 +85,9 @@ fn a_file_that_was_not_understood_has_a_problem() {
         (b"https://a.test/1\nhttps://a.test/2", Some(Problem::NoRules)),
         (b"{\\rtf1\\ansi\nUser-agent: *\\\nDisallow: /a\\\n}", Some(Problem::RichText)),
         (b"<html>Not found", Some(Problem::Html)),
-        (b"U\0s\0e\0r\0", Some(Problem::Binary)),
+        (b"U\0s\0e\0r\0", Some(Problem::Utf16)),
+        (b"\x1F\x8B\x08\0", Some(Problem::Format("gzip"))),
+        (b"\x01\x02", Some(Problem::Binary)),
         (b"", None),
         (b"\xEF\xBB\xBF \n # caf\xE9\n\xC2\xA0", None),
         (b"Sitemap: https://a.test/s.xml", None),

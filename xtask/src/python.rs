@@ -52,7 +52,7 @@ pub(crate) fn test(sh: &Shell, archives: Option<&Path>) -> Result<()> {
     cmd!(sh, "{ruff} format --check --no-cache --config {config} {package} {benches}").run()?;
 
     // This builds the command as `cargo test` does, and so reuses that build.
-    cmd!(sh, "cargo test --locked --no-run --test show").run()?;
+    cmd!(sh, "cargo test --locked --no-run --test command").run()?;
     let command = target_dir().join("debug/robotgate");
 
     let outside = sh.create_temp_dir()?;

@@ -57,7 +57,8 @@ pub(crate) fn run(sh: &Shell, args: &Args) -> Result<()> {
             let files = folder.path();
             cmd!(sh, "tar -xzf {archive} -C {files}").run()?;
             for kind in sh.read_dir(files)? {
-                cmd!(sh, "cargo test --locked --profile tester -- --ignored --nocapture")
+                cmd!(sh, "cargo test --locked --profile tester -p robotgate --test analysis")
+                    .args(["--", "--ignored", "--nocapture"])
                     .env("CORPUS", kind)
                     .run()?;
             }

@@ -1,18 +1,22 @@
 //! Flags that several commands share.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use robotgate::analysis::owner::Readings;
 use robotgate::crawlers::Crawler;
 use robotgate::{Agent, Dialect, Options, user_agent};
 
-use crate::{network, output};
+use crate::{input, network, output};
 
 /// How a file is read.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(crate) struct Reading {
     /// Read files as people write them, as RFC 9309 spells them, or as Google's parser does
-    #[arg(long, default_value_t, ignore_case = true, value_parser = dialect_parser())]
-    dialect: Dialect,
+    /// [default: lenient, but google for Google's crawlers in check, show, audit and diff]
+    #[arg(long, ignore_case = true, value_parser = dialect_parser())]
+    dialect: Option<Dialect>,
 
     /// How many bytes of a file count
     #[arg(long, value_name = "BYTES", default_value_t = Options::DEFAULT_SIZE_LIMIT, value_parser = size_parser())]
@@ -21,8 +25,31 @@ pub(crate) struct Reading {
 
 impl Reading {
     pub(crate) fn options(self) -> Options {
-        Options::new().with_dialect(self.dialect).with_size_limit(self.size_limit)
+        Options::new()
+            .with_dialect(self.dialect.unwrap_or_default())
+            .with_size_limit(self.size_limit)
     }
+
+    /// Whether a site owner's tools judge each crawler in its own dialect.
+    pub(crate) fn is_by_crawler(self) -> bool {
+        self.dialect.is_none()
+    }
+
+    /// Reads a file for a site's owner, and warns if it may not be the one that was meant.
+    pub(crate) fn read(self, source: &Path) -> Result<Readings> {
+        let robots = input::read(source, &self.options())?;
+        input::warn_about(&input::name(source), &robots);
+        Ok(if self.is_by_crawler() {
+            Readings::by_crawler(robots)
+        } else {
+            Readings::uniform(robots)
+        })
+    }
+}
+
+/// What follows an answer for people, to say that it is in Google's dialect.
+pub(crate) fn remark_on(dialect: Dialect) -> &'static str {
+    if dialect == Dialect::Google { ", as Google reads the file" } else { "" }
 }
 
 fn dialect_parser() -> impl TypedValueParser<Value = Dialect> {

@@ -5,13 +5,15 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::iter;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use anyhow::{Result, ensure};
+use robotgate::analysis::owner::check_as_requested;
 use robotgate::origin::OriginBuf;
-use robotgate::{Agent, Reason, Verdict, text};
+use robotgate::{Agent, Dialect, Reason, Verdict, text};
 use serde::Serialize;
 
-use crate::args::{AgentFlags, Reading};
+use crate::args::{AgentFlags, Reading, remark_on};
 use crate::list::Column;
 use crate::output::{self, BAD, FAINT, GOOD, Output, Status};
 use crate::{input, network, url_list};
@@ -22,7 +24,7 @@ Examples:
   robotgate check robots.txt NewsBot,ExampleBot --json < urls.txt
   robotgate check robots.txt Googlebot --column Address < crawl.csv
   robotgate check robots.txt GPTBot -a ClaudeBot /admin/ --expect disallowed
-  cat robots.txt | robotgate check - Googlebot /private --dialect google
+  cat robots.txt | robotgate check - Googlebot /private --dialect strict
 
 Exit status: 0 if every URL is allowed, 1 if any is disallowed, 2 on an error.
 With --expect: 0 if every verdict is as expected, 1 if any is not.";
@@ -79,15 +81,13 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
         !(input::is_stdin(&args.file) && args.urls.is_empty()),
         "the file is on standard input, so give the URLs as arguments"
     );
-    let options = args.reading.options();
-    let robots = input::read(&args.file, &options)?;
-    input::warn_about(&input::name(&args.file), &robots);
-    let all_rules: Vec<_> = agents.iter().map(|agent| robots.for_agent(agent)).collect();
+    let all_rules = args.reading.read(&args.file)?.map_rules(&agents, Rc::new);
+    let dialect = args.reading.options().dialect();
 
     let mut site = network::as_url(&args.file).and_then(|url| OriginBuf::of(url).ok());
     let (mut count, mut unexpected) = (0_u64, 0_u64);
     let mut first_unexpected = None;
-    url_list::answer_each(&args.urls, &args.column, options.dialect(), |url, out| {
+    url_list::answer_each(&args.urls, &args.column, dialect, |url, out| {
         let is_elsewhere = |site: &mut OriginBuf| OriginBuf::of(url).is_ok_and(|it| it != *site);
         if let Some(site) = site.take_if(is_elsewhere) {
             output::warn(format_args!(
@@ -97,7 +97,12 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
             ));
         }
         for (index, (name, rules)) in iter::zip(&names, &all_rules).enumerate() {
-            let verdict = rules.check(url);
+            // Whoever names Google's dialect asks what its parser says of this very text.
+            let verdict = if args.reading.is_by_crawler() {
+                check_as_requested(rules, url)
+            } else {
+                rules.check(url)
+            };
             count += 1;
             if let Reason::UnusableUrl(cause) = verdict.reason() {
                 if index == 0 {
@@ -111,7 +116,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
                 first_unexpected
                     .get_or_insert_with(|| format!("{} for {name}", output::abridged(url)));
             }
-            args.write(out, name, url, &verdict)?;
+            args.write(out, name, rules.dialect(), url, &verdict)?;
         }
         Ok(())
     })?;
@@ -127,35 +132,42 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    /// Writes one verdict. It names the agent only if there are several.
+    /// Writes one verdict. For people, it names the agent only if there are several.
     fn write(
         &self,
         out: &mut Output,
         agent: &str,
+        dialect: Dialect,
         url: &[u8],
         verdict: &Verdict<'_>,
     ) -> io::Result<()> {
-        let agent = (!self.more_agents.is_empty()).then_some(agent);
         if self.json {
-            return out.json(&Answer { agent, ..Answer::new(url, verdict) });
+            let answer = Answer::new(url, verdict);
+            return out.json(&Json { agent, answer, dialect: dialect.as_str() });
         }
         if matches!(verdict.reason(), Reason::UnusableUrl(_)) {
             return Ok(());
         }
-        if let Some(agent) = agent {
+        if !self.more_agents.is_empty() {
             let width = self.more_agents.iter().map(String::len).fold(self.agent.len(), usize::max);
             let agent = text::escape(agent).to_string();
             write!(out, "{agent:width$}  ", width = width.min(Agent::MAX_BYTES))?;
         }
-        write_verdict(out, url, verdict)
+        write_remarked(out, url, verdict, remark_on(dialect))
     }
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    agent: &'a str,
+    #[serde(flatten)]
+    answer: Answer<'a>,
+    dialect: &'static str,
 }
 
 /// A verdict as JSON.
 #[derive(Serialize)]
 pub(crate) struct Answer<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    agent: Option<&'a str>,
     url: Cow<'a, str>,
     allowed: bool,
     reason: &'static str,
@@ -166,7 +178,6 @@ pub(crate) struct Answer<'a> {
 impl<'a> Answer<'a> {
     pub(crate) fn new(url: &'a [u8], verdict: &Verdict<'a>) -> Self {
         Self {
-            agent: None,
             url: text::to_str(url),
             allowed: verdict.is_allowed(),
             reason: verdict.reason().as_str(),
@@ -177,12 +188,21 @@ impl<'a> Answer<'a> {
 
     /// The answer for a URL that could not be judged.
     pub(crate) fn refusal(url: &'a [u8], reason: &'static str) -> Self {
-        Self { agent: None, url: text::to_str(url), allowed: false, reason, line: None, rule: None }
+        Self { url: text::to_str(url), allowed: false, reason, line: None, rule: None }
     }
 }
 
 /// Writes a verdict as one line for people.
 pub(crate) fn write_verdict(out: &mut Output, url: &[u8], verdict: &Verdict<'_>) -> io::Result<()> {
+    write_remarked(out, url, verdict, "")
+}
+
+fn write_remarked(
+    out: &mut Output,
+    url: &[u8],
+    verdict: &Verdict<'_>,
+    remark: &str,
+) -> io::Result<()> {
     let (word, field, style) = if verdict.is_allowed() {
         ("allowed", "Allow", GOOD)
     } else {
@@ -194,5 +214,5 @@ pub(crate) fn write_verdict(out: &mut Output, url: &[u8], verdict: &Verdict<'_>)
         Some((line, rule)) => write!(out, "line {line}: {field}: {}", text::escape(rule))?,
         None => write!(out, "{}", verdict.reason())?,
     }
-    writeln!(out, "){faint:#}")
+    writeln!(out, "){remark}{faint:#}")
 }

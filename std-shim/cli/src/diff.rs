@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use anstyle::Style;
 use anyhow::{Result, ensure};
-use robotgate::Agent;
+use robotgate::Dialect;
+use robotgate::analysis::owner::Section;
 use robotgate::analysis::{Change, ChangeKind};
 use robotgate::text::escape;
 use serde::Serialize;
 
-use crate::args::{AgentFlags, Reading};
+use crate::args::{AgentFlags, Reading, remark_on};
 use crate::input;
 use crate::output::{self, BAD, FAINT, GOOD, HEADING, Output, Status};
 
@@ -72,31 +73,9 @@ impl Args {
 
 #[derive(Serialize)]
 struct Json<'a> {
-    agents: Vec<&'a str>,
-    change: &'static str,
-    url: Option<&'a str>,
-    old_line: Option<usize>,
-    new_line: Option<usize>,
-    old_value: Option<&'a str>,
-    new_value: Option<&'a str>,
-}
-
-impl<'a> Json<'a> {
-    fn new(change: &'a Change) -> Self {
-        Self {
-            agents: change.agents().iter().map(name_of).collect(),
-            change: change.kind().as_str(),
-            url: change.url(),
-            old_line: change.old_line(),
-            new_line: change.new_line(),
-            old_value: change.old_value(),
-            new_value: change.new_value(),
-        }
-    }
-}
-
-fn name_of(agent: &Agent) -> &str {
-    agent.names().next().unwrap_or("*")
+    #[serde(flatten)]
+    change: &'a Change,
+    dialect: &'static str,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
@@ -104,23 +83,21 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     ensure!(!sources.iter().all(|it| input::is_stdin(it)), "standard input can be read only once");
     let agents = args.agents.iter().map(|names| args.agent_flags.agent(names));
     let agents = agents.collect::<Result<Vec<_>>>()?;
-    let read = |source| {
-        let robots = input::read(source, &args.reading.options())?;
-        input::warn_about(&input::name(source), &robots);
-        anyhow::Ok(robots)
-    };
-    let (old, new) = (read(&args.old)?, read(&args.new)?);
-    let changes = if agents.is_empty() { old.diff(&new) } else { old.diff_for(&new, &agents) };
-    if changes.iter().any(|change| args.fails_on(change)) {
+    let (old, new) = (args.reading.read(&args.old)?, args.reading.read(&args.new)?);
+    let sections = if agents.is_empty() { old.diff(&new) } else { old.diff_for(&new, &agents) };
+    if sections.iter().flat_map(|it| &it.changes).any(|change| args.fails_on(change)) {
         output::record(Status::Negative);
     }
 
     let mut out = Output::new();
     if args.json {
-        changes.iter().try_for_each(|change| out.json(&Json::new(change)))?;
+        for Section { dialect, changes, .. } in &sections {
+            let dialect = dialect.as_str();
+            changes.iter().try_for_each(|change| out.json(&Json { change, dialect }))?;
+        }
     } else {
         let has_colour = !out.style(HEADING).is_plain();
-        write_plain(&mut out, &changes, has_colour)?;
+        write_plain(&mut out, &sections, has_colour)?;
     }
     out.flush()?;
     Ok(Status::Success)
@@ -129,17 +106,17 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 /// Says what changes in plain words, under a heading for each set of crawlers.
 pub(crate) fn write_plain(
     out: &mut dyn Write,
-    changes: &[Change],
+    sections: &[Section],
     has_colour: bool,
 ) -> io::Result<()> {
     let styles = [HEADING, GOOD, BAD, FAINT];
     let [bold, good, bad, faint] = styles.map(|it| if has_colour { it } else { Style::new() });
-    if changes.is_empty() {
+    if sections.is_empty() {
         writeln!(out, "Nothing changes in effect.")?;
     }
-    for section in changes.chunk_by(|a, b| a.agents() == b.agents()) {
-        writeln!(out, "{bold}{}{bold:#}", heading(section[0].agents()))?;
-        for change in section {
+    for section in sections {
+        writeln!(out, "{bold}{}{bold:#}", heading(section))?;
+        for change in &section.changes {
             // The field of the old line and of the new one, and what a missing line means.
             let (fields, absent) = match (change.kind(), change.url().map(escape)) {
                 (ChangeKind::Blocked, Some(url)) => {
@@ -182,13 +159,15 @@ pub(crate) fn write_plain(
     Ok(())
 }
 
-fn heading(agents: &[Agent]) -> String {
-    let names = agents.iter().map(|agent| match name_of(agent) {
-        "*" => "every crawler without a group of its own (*)".into(),
-        name => escape(name).to_string(),
-    });
+fn heading(section: &Section) -> String {
+    let star = match section.dialect {
+        _ if !section.is_google_apart => "every crawler without a group of its own (*)",
+        Dialect::Google => "Google's crawlers without a group of their own (*)",
+        _ => "every crawler without a group of its own (*), except Google's",
+    };
+    let names = section.names().map(|it| escape(if it == "*" { star } else { it }).to_string());
     let names = names.collect::<Vec<_>>().join(", ");
     let whom = if names.is_empty() { "the whole site" } else { &names };
     let options = textwrap::Options::new(100).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(&format!("For {whom}:"), options)
+    textwrap::fill(&format!("For {whom}{}:", remark_on(section.dialect)), options)
 }

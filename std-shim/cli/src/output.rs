@@ -106,11 +106,6 @@ pub(crate) fn warn(message: impl Display) {
     tell("warning", WARNING, &message);
 }
 
-/// Prints advice on one line, with control characters escaped.
-pub(crate) fn hint(message: impl Display) {
-    tell("hint", HEADING, &message);
-}
-
 /// Prints an error on one line, with control characters escaped, and [records](record) it.
 pub(crate) fn error(message: impl Display) {
     record(Status::Error);

@@ -11,6 +11,8 @@ def test_a_diff_covers_every_crawler_or_those_given():
         Change(("Bingbot",), "allowed", "/admin/", 2, None, "/admin/", None),
         Change(("Bingbot",), "crawl-delay", None, None, 4, None, "5"),
     ]
+    first, second = old.diff(new)
+    assert first.agents is second.agents
     assert old.diff(new, "Bingbot") == old.diff(new, ["GPTBot", "Bingbot"]) == old.diff(new)
     assert old.diff(new, "GPTBot") == []
     with pytest.raises(ValueError, match="agents is empty"):
@@ -28,8 +30,3 @@ def test_reach_and_rules():
     assert rules.reach == "some"
     assert Rules("User-agent: *\nDisallow: /*", "a").reach == "none"
     assert Rules(NEW, "Bingbot").reach == "all"
-
-
-def test_a_fix_says_whether_it_is_safe():
-    findings = Robots("User-agent: *\nDissallow: /a\nDisallow: b").lint()
-    assert [finding.fix.safe for finding in findings] == [True, False]

@@ -5,6 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use robotgate_core::{Agent, Field, Record, Signal, Terms, Value, Verdict};
+#[cfg(feature = "serde")]
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::search::Example;
 use crate::text;
@@ -44,7 +46,7 @@ impl fmt::Display for ChangeKind {
 /// One difference in effect between an old file and a new one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Change {
-    agents: Arc<[Agent]>,
+    pub(super) agents: Arc<[Agent]>,
     kind: ChangeKind,
     url: Option<String>,
     old: Option<Stated>,
@@ -125,6 +127,26 @@ impl Change {
     }
 }
 
+#[cfg(feature = "serde")]
+impl Serialize for Change {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Change", 7)?;
+        fields.serialize_field("agents", &self.agents.iter().map(name_of).collect::<Vec<_>>())?;
+        fields.serialize_field("change", self.kind.as_str())?;
+        fields.serialize_field("url", &self.url)?;
+        fields.serialize_field("old_line", &self.old_line())?;
+        fields.serialize_field("new_line", &self.new_line())?;
+        fields.serialize_field("old_value", &self.old_value())?;
+        fields.serialize_field("new_value", &self.new_value())?;
+        fields.end()
+    }
+}
+
+/// An agent's own name, or `*`.
+pub(super) fn name_of(agent: &Agent) -> &str {
+    agent.names().next().unwrap_or("*")
+}
+
 /// What records say in effect, whatever their order and spelling, by field and subject.
 #[derive(Default)]
 pub(super) struct Settings(BTreeMap<(&'static str, String), (Field, Stated)>);
@@ -166,12 +188,12 @@ impl Settings {
             settings.add(line_of(&setting), setting);
         }
         // Of a yes and a no for the same use and path, the no holds. Other values hold side by side.
-        let mut signals: Vec<_> = terms.signals().collect();
-        signals.sort_by_key(|it| (answer_of(it).is_none(), it.permits(), it.value()));
-        for signal in signals {
-            let mut setting = Setting::signal(signal);
+        let mut signals: Vec<_> = terms.signals().map(Setting::signal).collect();
+        let is_answer = |it: &Setting| it.2.ends_with("=no") || it.2.ends_with("=yes");
+        signals.sort_by(|a, b| (!is_answer(a), &a.2).cmp(&(!is_answer(b), &b.2)));
+        for mut setting in signals {
             let held = settings.0.get(&(setting.0.as_str(), setting.1.clone()));
-            if answer_of(&signal).is_none() && held.is_some_and(|it| it.1.value != setting.2) {
+            if !is_answer(&setting) && held.is_some_and(|it| it.1.value != setting.2) {
                 setting = Setting::listed(setting.0, setting.2);
             }
             settings.add(line_of(&setting), setting);
@@ -191,10 +213,9 @@ impl Setting {
     }
 
     fn signal(signal: Signal<'_>) -> Self {
-        let path = signal.path().map(|path| text::to_str(path) + " ").unwrap_or_default();
         let key = signal.key().to_ascii_lowercase();
-        let subject = format!("{path}{}", own_key(signal.field(), &key));
-        let value = format!("{subject}={}", answer_of(&signal).unwrap_or(signal.value()));
+        let subject = path_prefix(&signal) + own_key(signal.field(), &key);
+        let value = signal.to_string().replacen(signal.key(), &subject, 1);
         Self(signal.field(), subject, value)
     }
 
@@ -211,9 +232,9 @@ impl Setting {
     }
 }
 
-/// A signal's yes or no, in lower case, unless it has some other value.
-fn answer_of(signal: &Signal<'_>) -> Option<&'static str> {
-    ["yes", "no", "y", "n"].into_iter().find(|it| it.eq_ignore_ascii_case(signal.value()))
+/// What goes before a signal as text: its path and a space, if it has one.
+pub(super) fn path_prefix(signal: &Signal<'_>) -> String {
+    signal.path().map(|path| format!("{} ", text::to_str(path))).unwrap_or_default()
 }
 
 /// A lower-case `key` as `field` spells it. The two fields have different keys for training.

@@ -105,13 +105,16 @@ fn compare_files(
     changes
 }
 
+/// Whether a record binds every crawler, wherever it stands.
+pub fn is_for_the_site(record: &Record<'_>) -> bool {
+    matches!(record.field(), Field::Sitemap | Field::Host | Field::CleanParam | Field::License)
+}
+
 fn compare_site_records(
     files: [&Robots; 2],
     budget: &mut Budget,
 ) -> Result<Vec<Change>, OverBudget> {
-    use Field::{CleanParam, Host, License, Sitemap};
-    let is_for_site = |it: &Record<'_>| matches!(it.field(), Sitemap | Host | CleanParam | License);
-    let records = files.map(|file| file.records().filter(is_for_site));
+    let records = files.map(|file| file.records().filter(is_for_the_site));
     budget.spend(records.clone().into_iter().flatten().count(), 8 * Budget::LOOKUP)?;
     Ok(Change::of_settings(&Arc::default(), &records.map(Settings::of_file)))
 }

@@ -20,6 +20,8 @@ mod agents;
 pub(crate) mod budget;
 pub(crate) mod change;
 pub(crate) mod diff;
+#[doc(hidden)]
+pub mod owner;
 pub(crate) mod reach;
 mod search;
 pub(crate) mod shape;

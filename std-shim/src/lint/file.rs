@@ -19,23 +19,21 @@ pub(super) fn check_format(
 ) -> ControlFlow<()> {
     let document = robots.document();
     let text = document.text();
-    let is_unreadable = robots.problem() == Some(Problem::Utf16);
-    if is_unreadable || robots.was_converted() {
+    let problem = document.problem();
+    if problem == Some(Problem::Utf16) || robots.was_converted() {
         reporter.add(Kind::Utf16, 0..0, "the file is UTF-16, not UTF-8");
     }
-    if is_unreadable {
-        return ControlFlow::Break(());
-    }
-    if robots.problem() == Some(Problem::RichText) {
-        reporter.add(Kind::NotRobotsTxt, 0..0, "this is rich text (RTF): save it as plain text");
-        return ControlFlow::Break(());
-    }
-    if document.is_html() {
-        let start = text.iter().position(|&byte| byte == b'<').unwrap_or(0);
-        reporter.add(Kind::Html, start..start + 1, "this is a web page, not a robots.txt file");
-    } else if is_something_else(&linted.read_as(Dialect::Lenient)) {
-        reporter.add(Kind::NotRobotsTxt, 0..0, "no line of this file is a robots.txt record");
-        return ControlFlow::Break(());
+    match problem {
+        Some(Problem::Utf16) => return ControlFlow::Break(()),
+        Some(Problem::Html) => {
+            let start = text.iter().position(|&byte| byte == b'<').unwrap_or(0);
+            reporter.add(Kind::Html, start..start + 1, "this is a web page, not a robots.txt file");
+        }
+        Some(problem) if is_hopeless(problem, &linted.read_as(Dialect::Lenient)) => {
+            reporter.add(Kind::NotRobotsTxt, 0..0, format_args!("this {problem}"));
+            return ControlFlow::Break(());
+        }
+        _ => {}
     }
     if document.is_truncated() {
         let limit = robots.options().size_limit();
@@ -45,17 +43,17 @@ pub(super) fn check_format(
     ControlFlow::Continue(())
 }
 
-/// Whether the file is not text, or has no known record and too many stray lines to list.
-fn is_something_else(document: &Document<'_>) -> bool {
+/// Whether findings on single lines would not help. A few stray lines may be records gone wrong.
+fn is_hopeless(problem: Problem, document: &Document<'_>) -> bool {
     let is_stray =
         |line: &Line<'_>| line.record().is_none() && !line.content().trim_ascii().is_empty();
-    let lacks_records = || document.records().all(|record| record.field() == Field::Unknown);
-    match document.problem() {
-        Some(Problem::Format(_)) => true,
-        Some(Problem::Binary) => lacks_records(),
-        _ => {
-            lacks_records() && document.lines().filter(is_stray).nth(Report::MAX_PER_KIND).is_some()
+    let lacks_records = document.records().all(|record| record.field() == Field::Unknown);
+    match problem {
+        Problem::Binary => lacks_records,
+        Problem::NoRules => {
+            lacks_records && document.lines().filter(is_stray).nth(Report::MAX_PER_KIND).is_some()
         }
+        _ => true,
     }
 }
 

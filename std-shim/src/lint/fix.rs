@@ -2,15 +2,14 @@
 
 use std::{error, fmt};
 
-use robotgate_core::Field;
+use robotgate_core::{Field, Problem};
 
 use super::kind::Kind;
 use super::report::{Fix, Report};
-use super::{MAX_SIZE, review};
+use super::review::{MAX_SIZE, review};
 use crate::analysis::budget::Budget;
 use crate::analysis::diff;
 use crate::robots::Robots;
-use robotgate_core::Problem;
 
 /// The work that the proofs of one report, or of one round of fixes, may take.
 const STEPS: usize = 200_000_000;

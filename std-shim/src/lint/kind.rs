@@ -34,7 +34,7 @@ impl fmt::Display for Level {
 
 /// Declares [`Kind`]. A variant's doc comment is also its explanation.
 macro_rules! kinds {
-    ($($(#[doc = $doc:literal])+ $variant:ident = ($name:literal, $level:ident $(, $general:ident)?),)+) => {
+    ($($(#[doc = $doc:literal])+ $variant:ident = ($name:literal, $level:ident),)+) => {
         /// What a [`Finding`](super::Finding) is about.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
@@ -43,8 +43,8 @@ macro_rules! kinds {
         }
 
         impl Kind {
-            /// Each kind, and the general kind that it is a special case of, if any.
-            const TABLE: &[(Self, &[Self])] = &[$((Self::$variant, &[$(Self::$general)?])),+];
+            /// Every kind, with related ones side by side. Later releases may add more.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
 
             /// The stable name that [`FromStr`] accepts, such as `missing-colon`.
             pub const fn as_str(self) -> &'static str {
@@ -83,6 +83,9 @@ kinds! {
     TooLarge = ("too-large", Error),
     /// The file must be UTF-8. A path in another encoding does not match the same path in UTF-8.
     InvalidUtf8 = ("invalid-utf-8", Warning),
+    /// UTF-8 was read in another encoding and saved again, so the rule misses the path that was
+    /// meant.
+    GarbledText = ("garbled-text", Warning),
     /// Most crawlers take a character that cannot be seen for part of the field or the value.
     InvisibleCharacter = ("invisible-character", Error),
     /// Values are not quoted, so crawlers take a quotation mark for part of the value.
@@ -100,6 +103,11 @@ kinds! {
     SeveralRecords = ("several-records", Error),
     /// Crawlers skip a line that is neither `field: value` nor a comment, which starts with `#`.
     UnreadableLine = ("unreadable-line", Warning),
+    /// Crawlers skip the markers, and obey both sides of the conflict at once.
+    ConflictMarker = ("conflict-marker", Error),
+    /// A comment that starts with `robotgate:` silences nothing unless it goes on with `allow` and
+    /// a comma list of findings.
+    InvalidComment = ("invalid-comment", Warning),
     /// Google's parser cuts a line at 16,663 bytes.
     LongLine = ("long-line", Warning),
     /// A rule belongs to the `User-agent` line above it. Without one, it binds no crawler.
@@ -110,9 +118,14 @@ kinds! {
     /// Only `Allow` or `Disallow` ends a run of `User-agent` lines. A blank line, `Crawl-delay` or
     /// `Sitemap` does not, so the crawlers on both sides of it share the rules below.
     JoinedAgents = ("joined-agents", Warning),
+    /// A crawler with a group of its own takes nothing from the `*` group, even if its group only
+    /// sets a delay. Repeat there the rules that it should obey.
+    DroppedRules = ("dropped-rules", Warning),
     /// A crawler looks for its product token, such as `Googlebot-Image`, at the start of the value.
     /// Wildcards and whole browser-style headers do not work.
     InvalidAgent = ("invalid-agent", Warning),
+    /// A crawler obeys only a group that spells its name exactly, apart from letter case.
+    MisspelledAgent = ("misspelled-agent", Warning),
     /// RFC 9309 and Google read one name from each `User-agent` line.
     AgentList = ("agent-list", Warning),
     /// Google's parser, which other crawlers use too, ends a name at the first character that is
@@ -120,11 +133,19 @@ kinds! {
     ShortenedAgent = ("shortened-agent", Note),
     /// The `*` group binds every crawler that has no group of its own, search engines too.
     BlocksEverything = ("blocks-everything", Warning),
+    /// Google or Bing may fetch no page, so the site will fade from its results.
+    BlockedSearchEngine = ("blocked-search-engine", Warning),
+    /// Another search engine's crawler, or one for images, video or news, may fetch no page. That
+    /// is often meant.
+    BlockedSearchCrawler = ("blocked-search-crawler", Note),
     /// A pattern is compared with a URL's path, so it must start with `/` or `*`.
     UnmatchablePattern = ("unmatchable-pattern", Error),
     /// `$` stands for the end of the URL only at the end of a pattern. Elsewhere it is a plain
     /// dollar sign.
     MisplacedDollar = ("misplaced-dollar", Warning),
+    /// Only `*` and a final `$` are special in a pattern. Dots, brackets, `|` and backslashes match
+    /// themselves.
+    RegexSyntax = ("regex-syntax", Warning),
     /// A rule has one pattern. Crawlers take a list for a single long path.
     SeveralPaths = ("several-paths", Error),
     /// A URL spells a space `%20`, and Google's parser does not match that with a plain space.
@@ -141,63 +162,17 @@ kinds! {
     RedundantRule = ("redundant-rule", Note),
     /// Search engines render pages. Without their CSS and JavaScript, they see them wrongly.
     BlockedAssets = ("blocked-assets", Note),
+    /// Search engines obey robots.txt when they fetch a sitemap too. This holds only if the sitemap
+    /// is on the same site, which lint cannot tell.
+    BlockedSitemap = ("blocked-sitemap", Warning),
     /// A sitemap must be given as a whole URL, such as `https://example.com/sitemap.xml`.
     RelativeSitemap = ("relative-sitemap", Error),
     /// Crawlers skip a delay, rate, time, signal or other value that they cannot read.
     MalformedValue = ("malformed-value", Warning),
+    /// Crawlers skip a signal whose key they do not know, so an opt-out is lost.
+    MisspelledSignal = ("misspelled-signal", Warning),
     /// Lint bounds the work of comparing rules with each other, so some findings may be missing.
     TooComplex = ("too-complex", Note),
-
-    /// UTF-8 was read in another encoding and saved again, so the rule misses the path that was
-    /// meant.
-    GarbledText = ("garbled-text", Warning, InvalidUtf8),
-    /// Crawlers skip the markers, and obey both sides of the conflict at once.
-    ConflictMarker = ("conflict-marker", Error, UnreadableLine),
-    /// A comment that starts with `robotgate:` silences nothing unless it goes on with `allow` and
-    /// a comma list of findings.
-    InvalidComment = ("invalid-comment", Warning, UnreadableLine),
-    /// A crawler with a group of its own takes nothing from the `*` group, even if its group only
-    /// sets a delay. Repeat there the rules that it should obey.
-    DroppedRules = ("dropped-rules", Warning, JoinedAgents),
-    /// A crawler obeys only a group that spells its name exactly, apart from letter case.
-    MisspelledAgent = ("misspelled-agent", Warning, InvalidAgent),
-    /// Google or Bing may fetch no page, so the site will fade from its results.
-    BlockedSearchEngine = ("blocked-search-engine", Warning, BlocksEverything),
-    /// Another search engine's crawler, or one for images, video or news, may fetch no page. That
-    /// is often meant.
-    BlockedSearchCrawler = ("blocked-search-crawler", Note, BlocksEverything),
-    /// Only `*` and a final `$` are special in a pattern. Dots, brackets, `|` and backslashes match
-    /// themselves.
-    RegexSyntax = ("regex-syntax", Warning, MisplacedDollar),
-    /// Search engines obey robots.txt when they fetch a sitemap too. This holds only if the sitemap
-    /// is on the same site, which lint cannot tell.
-    BlockedSitemap = ("blocked-sitemap", Warning, BlockedAssets),
-    /// Crawlers skip a signal whose key they do not know, so an opt-out is lost.
-    MisspelledSignal = ("misspelled-signal", Warning, MalformedValue),
-}
-
-impl Kind {
-    pub(super) const COUNT: usize = Self::TABLE.len();
-
-    /// The general kinds, a list that does not grow. [`all`](Self::all) adds their special cases.
-    pub const ALL: &[Self] = &{
-        let mut kinds = [Self::Html; Self::TooComplex as usize + 1];
-        let mut index = 0;
-        while index < kinds.len() {
-            kinds[index] = Self::TABLE[index].0;
-            index += 1;
-        }
-        kinds
-    };
-
-    /// Every kind that lint reports: each general kind, followed by its special cases.
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
-        Self::ALL.iter().flat_map(|&general| {
-            let family =
-                Self::TABLE.iter().filter(move |(it, of)| *it == general || *of == [general]);
-            family.map(|&(kind, _)| kind)
-        })
-    }
 }
 
 impl fmt::Display for Kind {
@@ -210,11 +185,7 @@ impl FromStr for Kind {
     type Err = UnknownKind;
 
     fn from_str(name: &str) -> Result<Self, UnknownKind> {
-        Self::TABLE
-            .iter()
-            .map(|&(kind, _)| kind)
-            .find(|kind| kind.as_str() == name)
-            .ok_or(UnknownKind)
+        Self::ALL.iter().copied().find(|kind| kind.as_str() == name).ok_or(UnknownKind)
     }
 }
 

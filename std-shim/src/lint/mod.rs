@@ -24,7 +24,9 @@ mod kind;
 mod line;
 mod linted;
 mod merged;
+mod recode;
 mod report;
+mod review;
 mod signals;
 mod spelling;
 mod useless;
@@ -32,42 +34,17 @@ mod value;
 
 pub use self::fix::{FixError, Fixed, Fixes};
 pub use self::kind::{Kind, Level, UnknownKind};
-use self::linted::Linted;
-use self::report::Reporter;
+#[doc(hidden)]
+pub use self::recode::recode;
 pub use self::report::{Finding, Fix, Report};
+pub use self::review::MAX_SIZE;
 use crate::robots::Robots;
-
-/// The most bytes that lint reads, whatever the size limit. A longer file gets [`Kind::TooLarge`].
-pub const MAX_SIZE: usize = 4 << 20;
 
 impl Robots {
     /// Finds the mistakes in the file. See the [`lint`](crate::lint) module.
     pub fn lint(&self) -> Report {
-        let mut report = review(self, Report::MAX_PER_KIND);
+        let mut report = review::review(self, Report::MAX_PER_KIND);
         fix::mark_safe(self, &mut report);
         report
     }
-}
-
-/// Runs every check.
-fn review(robots: &Robots, max_per_kind: usize) -> Report {
-    let document = robots.document();
-    if document.text().len() > MAX_SIZE {
-        return Report::only(
-            Kind::TooLarge,
-            format!("lint reads no file of over {MAX_SIZE} bytes"),
-        );
-    }
-    let linted = Linted::new(&document);
-    let mut reporter = Reporter::new(&linted, max_per_kind);
-    if file::check_format(robots, &linted, &mut reporter).is_continue() {
-        line::check(&linted, &mut reporter);
-        spelling::check_agents(&document, &mut reporter);
-        file::check_groups(robots, &linted, &mut reporter);
-        // The two sides of a conflict would only be found to repeat and cancel each other.
-        if !reporter.has(Kind::ConflictMarker) {
-            compare::check(robots, &linted, &mut reporter);
-        }
-    }
-    reporter.finish()
 }

@@ -1,10 +1,12 @@
 //! What lint found: each mistake, the edit that mends it, and the count of those that repeat.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::ops::Range;
+use std::{fmt, mem};
 
 use robotgate_core::{Dialect, Line};
+#[cfg(feature = "serde")]
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::kind::{Kind, Level};
 use super::linted::{Linted, Quote};
@@ -13,22 +15,49 @@ use super::linted::{Linted, Quote};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Finding {
     kind: Kind,
+    level: Level,
     span: Range<usize>,
     line: usize,
     message: String,
     related: Option<Range<usize>>,
     fix: Option<Fix>,
+    omitted: usize,
 }
 
 impl Finding {
-    /// What it is about. The kind has the stable name and a general explanation.
+    fn new(kind: Kind, span: Range<usize>, line: usize, message: String) -> Self {
+        Self {
+            kind,
+            level: kind.level(),
+            span,
+            line,
+            message,
+            related: None,
+            fix: None,
+            omitted: 0,
+        }
+    }
+
+    /// The stable name of its kind, such as `missing-colon`.
+    pub fn name(&self) -> &'static str {
+        self.kind.as_str()
+    }
+
+    /// What it is about, as a value to match on.
     pub fn kind(&self) -> Kind {
         self.kind
     }
 
-    /// How much it matters. It is short for `kind().level()`.
+    /// How much it matters.
     pub fn level(&self) -> Level {
-        self.kind.level()
+        self.level
+    }
+
+    /// The same finding, at the level that a user has asked for.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_level(self, level: Level) -> Self {
+        Self { level, ..self }
     }
 
     /// The bytes at fault, which are on one line. It is empty where something is missing.
@@ -54,6 +83,28 @@ impl Finding {
     /// The edit that makes the file say what its author most likely meant, if one is clear.
     pub fn fix(&self) -> Option<&Fix> {
         self.fix.as_ref()
+    }
+
+    /// On the last finding that is listed of its kind, how many more there are. Otherwise 0.
+    pub fn omitted(&self) -> usize {
+        self.omitted
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Serialize for Finding {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Finding", 9)?;
+        fields.serialize_field("name", self.name())?;
+        fields.serialize_field("level", self.level.as_str())?;
+        fields.serialize_field("line", &self.line)?;
+        fields.serialize_field("span", &self.span)?;
+        fields.serialize_field("message", &self.message)?;
+        fields.serialize_field("explanation", self.kind.explanation())?;
+        fields.serialize_field("related_span", &self.related)?;
+        fields.serialize_field("fix", &self.fix)?;
+        fields.serialize_field("omitted", &self.omitted)?;
+        fields.end()
     }
 }
 
@@ -88,11 +139,23 @@ impl Fix {
     }
 }
 
+#[cfg(feature = "serde")]
+impl Serialize for Fix {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Fix", 4)?;
+        fields.serialize_field("description", self.description)?;
+        fields.serialize_field("span", &self.span)?;
+        fields.serialize_field("replacement", &crate::text::to_str(&self.replacement))?;
+        fields.serialize_field("safe", &self.is_safe)?;
+        fields.end()
+    }
+}
+
 /// What [`Robots::lint`](crate::robots::Robots::lint) found.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Report {
     findings: Vec<Finding>,
-    counts: [usize; Kind::COUNT],
+    counts: [usize; Kind::ALL.len()],
 }
 
 impl Report {
@@ -109,16 +172,10 @@ impl Report {
         self.counts[kind as usize]
     }
 
-    /// How many findings of `kind` are not listed.
-    pub fn omitted(&self, kind: Kind) -> usize {
-        self.count(kind).saturating_sub(Self::MAX_PER_KIND)
-    }
-
     /// A report of one finding about the whole file.
     pub(super) fn only(kind: Kind, message: String) -> Self {
-        let finding = Finding { kind, span: 0..0, line: 1, message, related: None, fix: None };
         let counts = std::array::from_fn(|index| usize::from(index == kind as usize));
-        Self { findings: vec![finding], counts }
+        Self { findings: vec![Finding::new(kind, 0..0, 1, message)], counts }
     }
 
     pub(super) fn mark_safe(&mut self, mut is_safe: impl FnMut(Kind, &Fix) -> bool) {
@@ -141,7 +198,7 @@ pub(super) struct Reporter<'s> {
 
 impl<'s> Reporter<'s> {
     pub(super) fn new(linted: &'s Linted<'s>, max_per_kind: usize) -> Self {
-        let report = Report { findings: Vec::new(), counts: [0; Kind::COUNT] };
+        let report = Report { findings: Vec::new(), counts: [0; Kind::ALL.len()] };
         let mut reporter = Self { linted, report, max_per_kind, silenced: BTreeSet::new() };
         linted.read_as(Dialect::Lenient).lines().for_each(|line| reporter.read_comment(&line));
         reporter
@@ -176,7 +233,7 @@ impl<'s> Reporter<'s> {
     }
 
     pub(super) fn has_errors(&self) -> bool {
-        Kind::all().any(|kind| kind.level() == Level::Error && self.has(kind))
+        Kind::ALL.iter().any(|&kind| kind.level() == Level::Error && self.has(kind))
     }
 
     pub(super) fn add(
@@ -193,13 +250,16 @@ impl<'s> Reporter<'s> {
         if self.report.count(kind) > self.max_per_kind {
             return Draft(None);
         }
-        let message = message.to_string();
-        self.report.findings.push(Finding { kind, span, line, message, related: None, fix: None });
+        self.report.findings.push(Finding::new(kind, span, line, message.to_string()));
         Draft(self.report.findings.last_mut())
     }
 
     pub(super) fn finish(mut self) -> Report {
         self.report.findings.sort_by_key(|finding| (finding.span.start, finding.kind));
+        let mut omitted = self.report.counts.map(|count| count.saturating_sub(self.max_per_kind));
+        for finding in self.report.findings.iter_mut().rev() {
+            finding.omitted = mem::take(&mut omitted[finding.kind as usize]);
+        }
         self.report
     }
 }

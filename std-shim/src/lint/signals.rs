@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
-use robotgate_core::{Record, Signals};
+use robotgate_core::{Record, Signal, Signals};
 
 use super::kind::Kind;
 use super::linted::{Quote, offset_in, span_in};
 use super::report::Reporter;
-use super::spelling::is_within;
+use super::spelling::{is_distinct, is_within};
 use crate::analysis::change::own_key;
-
-/// The keys of Cloudflare's content signals and of the IETF's draft vocabulary.
-const KEYS: &[&str] = &["search", "ai-input", "ai-output", "ai-train", "train-ai"];
 
 /// How many pairs core reads after a path.
 const MAX_PAIRS_WITH_PATH: usize = 32;
@@ -20,7 +17,8 @@ const MAX_PAIRS_WITH_PATH: usize = 32;
 pub(super) fn check_keys(record: &Record<'_>, signals: Signals<'_>, reporter: &mut Reporter<'_>) {
     for key in signals.map(|signal| signal.key().as_bytes()) {
         let stem = key.strip_suffix(b"ing").unwrap_or(key);
-        let near = KEYS.iter().find(|known| is_within(1, stem, known.as_bytes()));
+        let mut known = Signal::KEYS.iter().filter(|known| is_distinct(known));
+        let near = known.find(|known| is_within(1, stem, known.as_bytes()));
         let meant = near.map(|known| own_key(record.field(), known));
         if let Some(meant) = meant.filter(|meant| !key.eq_ignore_ascii_case(meant.as_bytes())) {
             let (span, quoted) = (span_in(record, key), Quote(key));

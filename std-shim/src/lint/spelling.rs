@@ -45,9 +45,7 @@ pub(super) fn check_agents(document: &Document<'_>, reporter: &mut Reporter<'_>)
         let names = agent_names(record.value(), Dialect::Lenient);
         names.filter_map(move |name| Some((record, name.split(|&byte| byte == b'/').next()?)))
     });
-    // A name with fewer letters is one slip away from too many others.
-    let is_distinct = |it: &&Crawler| it.name().bytes().filter(u8::is_ascii_alphabetic).count() > 5;
-    let known: Vec<_> = Crawler::ALL.iter().filter(is_distinct).collect();
+    let known: Vec<_> = Crawler::ALL.iter().filter(|it| is_distinct(it.name())).collect();
     let (mut addressed, mut misses) = (BTreeSet::new(), Vec::new());
     for (record, name) in names {
         for crawler in &known {
@@ -72,6 +70,11 @@ pub(super) fn check_agents(document: &Document<'_>, reporter: &mut Reporter<'_>)
         let mut finding = reporter.add(Kind::MisspelledAgent, span.clone(), message);
         finding.fix("correct the spelling", span, known);
     }
+}
+
+/// Whether `word` can be suggested. One with fewer letters is a slip away from too many others.
+pub(super) fn is_distinct(word: &str) -> bool {
+    word.bytes().filter(u8::is_ascii_alphabetic).count() > 5
 }
 
 /// Whether so many insertions, deletions, changes and swaps can turn `a` into `b`, ignoring case.

@@ -3,22 +3,21 @@
 //! The page writes its input where [`reserve`] says, and calls [`answer`]. That returns the address
 //! of the output, and [`output_len`] gives its length. `web/types.d.ts` describes the JSON.
 
-mod blocking;
 mod changes;
 mod editor;
-mod reading;
 mod verdicts;
 
 use std::cell::RefCell;
 use std::error::Error;
 
+use robotgate::analysis::owner::{Readings, set_blocked};
 use robotgate::crawlers::Crawler;
+use robotgate::{Dialect, Options};
 use serde::{Deserialize, Serialize};
 
-use crate::changes::{Comparison, Diff};
+use crate::changes::Comparison;
 use crate::editor::{Decoded, Findings};
-use crate::reading::{Dialects, File};
-use crate::verdicts::{Explanation, Survey, Test};
+use crate::verdicts::{Explanation, File, Survey, Test};
 
 thread_local! {
     /// The input of a call, and then its output.
@@ -42,7 +41,7 @@ pub extern "C" fn output_len() -> usize {
 
 /// Replaces the input with `{"Ok": value}` or `{"Err": message}`.
 ///
-/// The input is a file, an older file to compare it with, and a request.
+/// The input is a file, an older file to compare it with, and a question.
 #[unsafe(no_mangle)]
 pub extern "C" fn answer(file_len: usize, old_len: usize) -> *const u8 {
     BUFFER.with_borrow_mut(|buffer| {
@@ -53,34 +52,42 @@ pub extern "C" fn answer(file_len: usize, old_len: usize) -> *const u8 {
 }
 
 #[derive(Deserialize)]
+struct Question {
+    /// A dialect's name, or `auto` for that of each crawler.
+    dialect: String,
+    request: Request,
+}
+
+#[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Request {
     Decode {},
-    Lint { dialect: Dialects },
-    Test { dialect: Dialects, agents: Vec<String>, urls: Vec<String> },
-    Explain { dialect: Dialects, agent: String, url: Option<String> },
-    Survey { dialect: Dialects, url: Option<String> },
-    Compare { dialect: Dialects },
-    Block { dialect: Dialects, names: Vec<String>, is_blocked: bool },
+    Lint {},
+    Test { agents: Vec<String>, urls: Vec<String> },
+    Explain { agent: String, url: Option<String> },
+    Survey { url: Option<String> },
+    Compare {},
+    Block { names: Vec<String>, is_blocked: bool },
 }
 
 fn respond(input: &[u8], file_len: usize, old_len: usize) -> Result<Vec<u8>, Box<dyn Error>> {
     let (bytes, rest) = input.split_at_checked(file_len).ok_or("the input is too short")?;
-    let (old, request) = rest.split_at_checked(old_len).ok_or("the input is too short")?;
-    let file = File::new(bytes);
-    Ok(match serde_json::from_slice(request)? {
+    let (old, question) = rest.split_at_checked(old_len).ok_or("the input is too short")?;
+    let Question { dialect, request } = serde_json::from_slice(question)?;
+    let chosen: Option<Dialect> = (dialect != "auto").then(|| dialect.parse()).transpose()?;
+    let read = |bytes| Readings::parse(bytes, chosen, Options::DEFAULT_SIZE_LIMIT);
+    let file = File { bytes, chosen, readings: read(bytes) };
+    Ok(match request {
         Request::Decode {} => ok(Decoded::new(bytes)),
-        Request::Lint { dialect } => ok(Findings::new(&reading::parse(bytes, dialect.general()))),
-        Request::Test { dialect, agents, urls } => ok(Test::new(&file, dialect, &agents, &urls)),
-        Request::Explain { dialect, agent, url } => {
-            ok(Explanation::new(&file, dialect, &agent, url.as_deref()))
-        }
-        Request::Survey { dialect, url } => ok(Survey::all(&file, dialect, url.as_deref())),
-        Request::Compare { dialect } => ok(Comparison::from(Diff::new(old, bytes, dialect))),
-        Request::Block { dialect, names, is_blocked } => {
+        Request::Lint {} => ok(Findings::new(&file.readings.general)),
+        Request::Test { agents, urls } => ok(Test::new(&file, &agents, &urls)),
+        Request::Explain { agent, url } => ok(Explanation::new(&file, &agent, url.as_deref())),
+        Request::Survey { url } => ok(Survey::all(&file, url.as_deref())),
+        Request::Compare {} => ok(Comparison::new(&read(old).diff(&file.readings))),
+        Request::Block { names, is_blocked } => {
             let crawlers: Option<Vec<_>> = names.iter().map(|name| Crawler::find(name)).collect();
             let crawlers = crawlers.ok_or("the crawler is not known")?;
-            ok(blocking::set_blocked(str::from_utf8(bytes)?, &crawlers, is_blocked, dialect)?)
+            ok(set_blocked(str::from_utf8(bytes)?, &crawlers, is_blocked, chosen)?)
         }
     })
 }

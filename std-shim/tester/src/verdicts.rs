@@ -3,13 +3,18 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use robotgate::crawlers::{Crawler, Purpose};
-use robotgate::{Agent, Dialect, Reason, Rules, text, user_agent};
+use robotgate::analysis::owner::{Audited, Readings, Standing, check_as_requested};
+use robotgate::{Agent, Dialect, Options, Reason, Rules, text, user_agent};
 use serde::Serialize;
 
-use crate::reading::{Dialects, File, Obeyed, unlimited};
-
 const HAS_SPACE: &str = "this has a space: give each URL a line, and write a space in one as %20";
+
+/// The file that the page asks about.
+pub(crate) struct File<'a> {
+    pub(crate) bytes: &'a [u8],
+    pub(crate) chosen: Option<Dialect>,
+    pub(crate) readings: Readings,
+}
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 struct Answer {
@@ -37,23 +42,16 @@ struct Tested {
     /// Why it cannot be an agent.
     error: Option<&'static str>,
     looks_like_header: bool,
-    dialect: &'static str,
-    /// What is wrong with the whole file, in that dialect.
+    #[serde(flatten)]
+    standing: Option<Standing>,
+    /// What is wrong with the whole file, in its dialect.
     problem: Option<String>,
-    selection: &'static str,
-    /// Where its first group starts.
-    line: Option<usize>,
     /// For each URL, a place in [`Test::answers`].
     answers: Vec<usize>,
 }
 
 impl Test {
-    pub(crate) fn new(
-        file: &File<'_>,
-        dialects: Dialects,
-        agents: &[String],
-        urls: &[String],
-    ) -> Self {
+    pub(crate) fn new(file: &File<'_>, names: &[String], urls: &[String]) -> Self {
         let (mut answers, mut places) = (Vec::new(), BTreeMap::new());
         let mut place_of = |answer: Answer| {
             *places.entry(answer).or_insert_with_key(|answer| {
@@ -61,24 +59,23 @@ impl Test {
                 answers.len() - 1
             })
         };
-        let agents = agents.iter().map(|names| {
-            let agent = match Agent::new(names) {
-                Ok(agent) => agent,
-                Err(error) => return Tested { error: Some(error.as_str()), ..Tested::default() },
-            };
-            let dialect = dialects.of(&agent);
-            let (reading, judge) = (file.read(dialect), Judge::new(file, dialect, &agent));
-            Tested {
-                error: None,
-                looks_like_header: user_agent::looks_like_header(names),
-                dialect: dialect.as_str(),
-                problem: reading.robots.problem().map(|problem| problem.to_string()),
-                selection: reading.selection(&agent).as_str(),
-                line: reading.lines_addressing(&agent).first().copied(),
-                answers: urls.iter().map(|url| place_of(judge.answer(url))).collect(),
-            }
-        });
-        Self { agents: agents.collect(), answers }
+        let agents: Vec<_> = names.iter().map(|it| Agent::new(it).unwrap_or(Agent::ANY)).collect();
+        let rows = file.readings.standings(&agents).into_iter().zip(Rivals::of_each(file, &agents));
+        let tested =
+            names.iter().zip(rows).map(|(names, (standing, rivals))| match Agent::new(names) {
+                Err(error) => Tested { error: Some(error.as_str()), ..Tested::default() },
+                Ok(agent) => Tested {
+                    error: None,
+                    looks_like_header: user_agent::looks_like_header(names),
+                    problem: file.readings.of(&agent).problem().map(|problem| problem.to_string()),
+                    answers: urls
+                        .iter()
+                        .map(|url| place_of(rivals.answer(&standing, url)))
+                        .collect(),
+                    standing: Some(standing),
+                },
+            });
+        Self { agents: tested.collect(), answers }
     }
 }
 
@@ -90,12 +87,12 @@ pub(crate) struct Explanation {
 }
 
 impl Explanation {
-    pub(crate) fn new(file: &File<'_>, dialects: Dialects, names: &str, url: Option<&str>) -> Self {
+    pub(crate) fn new(file: &File<'_>, names: &str, url: Option<&str>) -> Self {
         let Ok(agent) = Agent::new(names) else { return Self::default() };
-        let reading = file.read(dialects.of(&agent));
+        let robots = file.readings.of(&agent);
         Self {
-            obeyed: reading.robots.document().records_for(&agent).map(|it| it.line()).collect(),
-            answer: url.map(|url| answer(&reading.obeyed_by(&agent).rules, url)),
+            obeyed: robots.document().records_for(&agent).map(|it| it.line()).collect(),
+            answer: url.map(|url| answer(&robots.for_agent(&agent), url)),
         }
     }
 }
@@ -109,87 +106,80 @@ pub(crate) struct Survey {
 
 #[derive(Serialize)]
 struct Surveyed {
-    name: &'static str,
-    operator: &'static str,
-    selection: &'static str,
-    reach: &'static str,
+    #[serde(flatten)]
+    row: Audited,
     home: Answer,
     chosen: Option<Answer>,
 }
 
 impl Survey {
-    pub(crate) fn all(file: &File<'_>, dialects: Dialects, url: Option<&str>) -> Vec<Self> {
-        let survey = |crawler: &Crawler| {
-            let agent = crawler.agent();
-            let judge = Judge::new(file, dialects.of(&agent), &agent);
-            Surveyed {
-                name: crawler.name(),
-                operator: crawler.operator(),
-                selection: file.read(dialects.of(&agent)).selection(&agent).as_str(),
-                reach: judge.chosen.reach().as_str(),
-                home: judge.answer("/"),
-                chosen: url.map(|url| judge.answer(url)),
-            }
+    pub(crate) fn all(file: &File<'_>, url: Option<&str>) -> Vec<Self> {
+        let rows = file.readings.audit();
+        let agents: Vec<_> = rows.iter().flat_map(|row| Agent::new(row.name)).collect();
+        let rows: Vec<_> = rows.into_iter().zip(Rivals::of_each(file, &agents)).collect();
+        let survey = |(row, rivals): &(Audited, Rivals)| Surveyed {
+            home: rivals.answer(&row.standing, "/"),
+            chosen: url.map(|url| rivals.answer(&row.standing, url)),
+            row: row.clone(),
         };
-        let of_purpose = |&purpose: &Purpose| Self {
-            purpose: purpose.to_string(),
-            crawlers: Crawler::ALL
-                .iter()
-                .filter(|it| it.purpose() == purpose)
-                .map(survey)
-                .collect(),
+        let of_purpose = |rows: &[(Audited, Rivals)]| Self {
+            purpose: rows[0].0.purpose.to_string(),
+            crawlers: rows.iter().map(survey).collect(),
         };
-        Purpose::ALL.iter().map(of_purpose).collect()
+        rows.chunk_by(|(a, _), (b, _)| a.purpose == b.purpose).map(of_purpose).collect()
     }
 }
 
-/// One agent's rules in the chosen dialect, and those that a verdict is held against.
-struct Judge {
-    chosen: Rc<Obeyed>,
-    other_dialects: Vec<Rc<Obeyed>>,
+/// The rules that one agent's verdicts are held against.
+struct Rivals {
+    in_each_dialect: Vec<Rc<Rules>>,
     /// The rules of the whole file, if it is past the size limit.
-    uncut: Option<Rc<Obeyed>>,
+    uncut: Option<Rc<Rules>>,
 }
 
-impl Judge {
-    fn new(file: &File<'_>, dialect: Dialect, agent: &Agent) -> Self {
-        let chosen = file.read(dialect).obeyed_by(agent);
-        let others = Dialect::ALL.iter().filter(|&&other| other != dialect);
-        let uncut = || file.read_with(unlimited(dialect)).obeyed_by(agent);
-        Self {
-            other_dialects: others.map(|&other| file.read(other).obeyed_by(agent)).collect(),
-            uncut: chosen.rules.is_truncated().then(uncut),
-            chosen,
-        }
+impl Rivals {
+    fn of_each(file: &File<'_>, agents: &[Agent]) -> Vec<Self> {
+        let read =
+            |chosen, limit| Readings::parse(file.bytes, chosen, limit).map_rules(agents, Rc::new);
+        let dialects = Dialect::ALL.iter().map(|&it| read(Some(it), Options::DEFAULT_SIZE_LIMIT));
+        let dialects: Vec<_> = dialects.collect();
+        let is_cut = file.readings.general.document().is_truncated();
+        let uncut = is_cut.then(|| read(file.chosen, Options::MAX_SIZE_LIMIT));
+        let of_agent = |place: usize| Self {
+            in_each_dialect: dialects.iter().map(|rules| rules[place].clone()).collect(),
+            uncut: uncut.as_ref().map(|rules| rules[place].clone()),
+        };
+        (0..agents.len()).map(of_agent).collect()
     }
 
-    fn answer(&self, url: &str) -> Answer {
-        let answer = answer(&self.chosen.rules, url);
+    fn answer(&self, standing: &Standing, url: &str) -> Answer {
+        let answer = answer(&standing.rules, url);
         let Some(allowed) = answer.allowed else { return answer };
-        let dissenters =
-            self.other_dialects.iter().filter(|it| it.rules.is_allowed(url) != allowed);
-        let uncut = self.uncut.as_ref().map(|uncut| uncut.rules.check(url));
+        let dissent = |rules: &Rules| {
+            let verdict = check_as_requested(rules, url.as_bytes());
+            (verdict.is_allowed() != allowed).then(|| verdict.line())
+        };
+        let dissenters = self.in_each_dialect.iter().filter(|rules| dissent(rules).is_some());
         Answer {
-            dissenters: dissenters.map(|it| it.rules.dialect().as_str()).collect(),
-            cut_line: uncut.filter(|it| it.is_allowed() != allowed).and_then(|it| it.line()),
+            dissenters: dissenters.map(|rules| rules.dialect().as_str()).collect(),
+            cut_line: self.uncut.as_deref().and_then(dissent).flatten(),
             ..answer
         }
     }
 }
 
 fn answer(rules: &Rules, url: &str) -> Answer {
-    // Google's parser takes any text for a URL, so the default dialect says whether this is one.
-    if let reason @ Reason::UnusableUrl(_) = robotgate::check("", &Agent::ANY, url).reason() {
-        return Answer { reason: reason.to_string(), ..Answer::default() };
-    } else if url.contains([' ', '\t']) {
-        return Answer { reason: HAS_SPACE.into(), ..Answer::default() };
-    }
-    let verdict = rules.check(url);
-    Answer {
-        allowed: Some(verdict.is_allowed()),
-        reason: verdict.reason().to_string(),
-        line: verdict.line(),
-        rule: verdict.rule().map(|rule| text::to_str(rule).into()),
-        ..Answer::default()
+    let verdict = check_as_requested(rules, url.as_bytes());
+    let reason = verdict.reason().to_string();
+    match verdict.reason() {
+        Reason::UnusableUrl(_) => Answer { reason, ..Answer::default() },
+        _ if url.contains([' ', '\t']) => Answer { reason: HAS_SPACE.into(), ..Answer::default() },
+        _ => Answer {
+            allowed: Some(verdict.is_allowed()),
+            reason,
+            line: verdict.line(),
+            rule: verdict.rule().map(|rule| text::to_str(rule).into()),
+            ..Answer::default()
+        },
     }
 }

@@ -1,6 +1,7 @@
 // What the page says is current, complete and easy to reach.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 
 import { atBothWidths, holdEngine, lines, load, paste, press, saveCsv } from "./actions.js";
 
@@ -53,6 +54,17 @@ atBothWidths("main: Google's crawlers get Google's verdict", async (tester) => {
   await load(tester, Buffer.from(`\uFEFF${PRIVATE}`, "utf16le"));
   assert.deepEqual(await tester.verdicts(), ["Allowed", "Disallowed"]);
   assert.match((await tester.texts("#problem"))[0], /^As Google reads it, the file /);
+});
+
+// The tests of `robotgate check` run the same table.
+atBothWidths("the page agrees with the command about Googlebot", async (tester) => {
+  const cases = JSON.parse(readFileSync(new URL("googlebot.json", import.meta.url), "utf8"));
+  for (const { file, url, ...wanted } of cases) {
+    await load(tester, file);
+    await tester.ask(Object.keys(wanted), [url]);
+    const verdicts = (await tester.verdicts()).map((word) => word.toLowerCase());
+    assert.deepEqual(verdicts, Object.values(wanted), file);
+  }
 });
 
 atBothWidths("UTF-16 without a mark is downloaded as UTF-8", async (tester) => {

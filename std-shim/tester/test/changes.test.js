@@ -59,7 +59,9 @@ atBothWidths("main: a purpose or a crawler is blocked, and no other", async (tes
   assert.match(await tally("AI training"), /^\d+ blocked$/);
   assert.equal(await tally("Search"), search);
   const names = await tester.texts('tbody:has(.fold:text-is("AI training")) tr + tr .link');
-  const affected = (await tester.texts(".whom")).join(" ").match(/(?<= )(?!and |For )[\w-]+/g);
+  const headings = (await tester.texts(".whom")).join(" ");
+  assert.match(headings, /For Google-Extended, as Google reads the file$/);
+  const affected = headings.replace(/, as Google .*/, "").match(/(?<= )(?!and |For )[\w-]+/g);
   assert.deepEqual(affected.sort(), names.sort());
   assert.ok((await inputs(tester)).file.startsWith(ADMIN));
 

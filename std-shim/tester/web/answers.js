@@ -26,6 +26,14 @@ export function caveats({ allowed, dissenters, cut_line }) {
   ].filter((caveat) => caveat !== false);
 }
 
+/**
+ * What follows an answer, to say that it is in Google's dialect.
+ * @param {string | undefined} dialect
+ */
+export function remarkOn(dialect) {
+  return dialect === "google" ? ", as Google reads the file" : "";
+}
+
 /** @param {Answer} answer */
 export function badge(answer) {
   const word = wordFor(answer);

@@ -1,10 +1,11 @@
 // What an edit changes, for every URL and every crawler.
 
+import { remarkOn } from "./answers.js";
 import { byId, counted, element, figure, linkButton, printable, refill, say } from "./dom.js";
 
-/** @import { Change, Comparison, Stated } from "./types.js" */
+/** @import { Change, Comparison, Section } from "./types.js" */
 
-/** How many crawlers of one part are named. */
+/** How many crawlers of one section are named. */
 const NAMED = 24;
 
 /** Each kind of change that is not a record's. @type {Record<string, [string, string]>} */
@@ -15,53 +16,54 @@ const BADGES = {
 };
 
 /**
- * @param {string[]} agents
- * @param {boolean} isGoogleApart
+ * @param {Section} section
  * @param {number} shown
  */
-function whom(agents, isGoogleApart, shown) {
+function whom({ dialect, is_google_apart, changes: [{ agents }] }, shown) {
   if (agents.length === 0) return "the whole site";
-  const others = `crawlers with no group of their own${isGoogleApart ? ", except Google's" : ""}`;
+  let others = "crawlers with no group of their own";
+  if (is_google_apart)
+    others = dialect === "google" ? `Google's ${others}` : `${others}, except Google's`;
   const names = agents.filter((name) => name !== "*").map((name) => printable(name));
   const listed = names.slice(0, shown);
   if (names.length > shown) listed.push(`${figure(names.length - shown)} more`);
   if (agents.includes("*")) listed.push(others);
-  return new Intl.ListFormat("en").format(listed);
+  return new Intl.ListFormat("en").format(listed) + remarkOn(dialect);
 }
 
 /**
  * The rest of a sentence that says what a fix does. A change of verdict comes first.
  * @param {Comparison} comparison
  */
-export function summarise({ parts, is_google_apart, undecided, total }) {
+export function summarise({ sections, undecided, total }) {
   if (total === 0) return "changes nothing in the chosen dialect";
-  const all = parts.flatMap(({ agents, changes }) => changes.map((it) => ({ ...it, agents })));
-  const { kind, url, agents } = all.find((it) => it.url !== null) ?? all[0];
+  const all = sections.flatMap((section) => section.changes.map((it) => ({ ...it, section })));
+  const { change, url, section } = all.find((it) => it.url !== null) ?? all[0];
   if (url === null && undecided > 0)
     return "may change verdicts: the rules are too tangled to tell";
-  const verb = kind === "blocked" ? "blocks" : "allows";
-  const what = url === null ? `changes a ${kind}` : `${verb} URLs such as ${printable(url)}`;
+  const verb = change === "blocked" ? "blocks" : "allows";
+  const what = url === null ? `changes a ${change}` : `${verb} URLs such as ${printable(url)}`;
   const more = total > 1 ? `, and makes ${counted(total - 1, "more change")}` : "";
-  return `${what} for ${whom(agents, is_google_apart, 2)}${more}`;
+  return `${what} for ${whom(section, 2)}${more}`;
 }
 
 /**
- * @param {Stated | null} stated
+ * @param {number | null} line
  * @param {string} field
- * @param {string} otherwise
+ * @param {string} value A rule's pattern, or a record's value.
  */
-function quote(stated, field, otherwise) {
-  if (!stated) return [otherwise];
-  const place = stated.line === null ? "" : `line ${stated.line}, `;
-  return [place, element("code", {}, `${field}: ${printable(stated.value)}`)];
+function quote(line, field, value) {
+  const place = line === null ? "" : `line ${line}, `;
+  return [place, element("code", {}, `${field}: ${printable(value)}`)];
 }
 
 /**
  * @param {Change} change
  * @param {(line: number) => void} goTo
  */
-function item({ kind, url, old, new: current }, goTo) {
-  const [tone, word] = BADGES[kind] ?? ["note", !old ? "Added" : current ? "Changed" : "Removed"];
+function item({ change: kind, url, old_line, new_line, old_value, new_value }, goTo) {
+  const edit = old_value === null ? "Added" : new_value === null ? "Removed" : "Changed";
+  const [tone, word] = BADGES[kind] ?? ["note", edit];
   const badge = element("span", { className: `badge ${tone}` }, word);
   if (kind === "undecided") {
     const doubt = "The rules are too tangled to compare in full, so more may have changed.";
@@ -72,16 +74,18 @@ function item({ kind, url, old, new: current }, goTo) {
     kind,
   ];
   const none = url === null ? "not set" : "no rule";
+  const now = new_value === null ? [none] : quote(new_line, is, new_value);
+  const before = old_value === null ? [none] : quote(old_line, was, old_value);
   // A rule that was removed leads to where it stood.
-  const line = current?.line ?? old?.line ?? 1;
+  const line = new_line ?? old_line ?? 1;
   const subject = linkButton(printable(url ?? kind), () => goTo(line));
   return element(
     "li",
     { className: "change" },
     badge,
     element("span", {}, url !== null && "URLs such as ", subject),
-    element("span", { className: "why" }, "Now ", ...quote(current, is, none)),
-    element("span", { className: "why" }, "Was ", ...quote(old, was, none)),
+    element("span", { className: "why" }, "Now ", ...now),
+    element("span", { className: "why" }, "Was ", ...before),
   );
 }
 
@@ -89,12 +93,12 @@ function item({ kind, url, old, new: current }, goTo) {
  * @param {Comparison} comparison
  * @param {(line: number) => void} goTo
  */
-export function showChanges({ parts, is_google_apart, blocked, allowed, undecided, total }, goTo) {
-  const nodes = parts.flatMap(({ agents, changes }) => [
-    element("p", { className: "whom" }, `For ${whom(agents, is_google_apart, NAMED)}`),
-    element("ul", {}, ...changes.map((change) => item(change, goTo))),
+export function showChanges({ sections, blocked, allowed, undecided, total }, goTo) {
+  const nodes = sections.flatMap((section) => [
+    element("p", { className: "whom" }, `For ${whom(section, NAMED)}`),
+    element("ul", {}, ...section.changes.map((change) => item(change, goTo))),
   ]);
-  const omitted = total - parts.reduce((sum, { changes }) => sum + changes.length, 0);
+  const omitted = total - sections.reduce((sum, { changes }) => sum + changes.length, 0);
   if (omitted > 0) {
     nodes.push(element("p", { className: "omitted" }, `Not listed: ${counted(omitted, "change")}`));
   }

@@ -1,6 +1,6 @@
 // The table of well-known crawlers by purpose, with the boxes that block them.
 
-import { badge, dissents } from "./answers.js";
+import { badge, dissents, remarkOn } from "./answers.js";
 import { byId, element, linkButton, printable, prose, refill, say } from "./dom.js";
 
 /** @import { Answer, Crawler, Reach, Survey } from "./types.js" */
@@ -57,7 +57,7 @@ function blockBox(crawlers, label, actions) {
  * @param {Actions} actions
  */
 function crawlerRow(crawler, actions) {
-  const { name, operator, selection, reach, home, chosen } = crawler;
+  const { name, operator, dialect, selection, reach, home, chosen } = crawler;
   /** @type {(answer: Answer | null, className: string) => HTMLElement} */
   const cell = (answer, className) =>
     element("td", { className }, ...(answer ? [badge(answer), ...dissents(answer)] : ["–"]));
@@ -66,7 +66,13 @@ function crawlerRow(crawler, actions) {
   const about = element(
     "div",
     { className: "about" },
-    element("span", { className: "name" }, link, " ", element("small", {}, operator)),
+    element(
+      "span",
+      { className: "name" },
+      link,
+      " ",
+      element("small", {}, operator + remarkOn(dialect)),
+    ),
     element("span", { className: `badge reach ${tone}` }, words),
     blockBox([crawler], name, actions),
   );

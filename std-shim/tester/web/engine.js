@@ -25,18 +25,18 @@ export class Engine {
   /**
    * @template {keyof Requests} Kind
    * @param {Kind} kind
-   * @param {Requests[Kind][0]} details
+   * @param {Requests[Kind][0] & { dialect?: string }} question
    * @param {Uint8Array} file
    * @param {Uint8Array} old The file to compare it with.
    * @returns {Promise<Requests[Kind][1]>}
    */
-  ask(kind, details, file, old = new Uint8Array()) {
+  ask(kind, { dialect = "auto", ...details }, file, old = new Uint8Array()) {
     return new Promise((resolve, reject) => {
       if (this.#isBroken) throw new Error(BROKEN);
       this.#waiting.push((reply) =>
         "Ok" in reply ? resolve(reply.Ok) : reject(new Error(reply.Err)),
       );
-      this.#worker.postMessage({ file, old, request: { [kind]: details } });
+      this.#worker.postMessage({ file, old, question: { dialect, request: { [kind]: details } } });
     });
   }
 }

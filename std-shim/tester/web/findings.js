@@ -22,6 +22,20 @@ const list = byId("findings", HTMLElement);
 /** Where each listed fix's effect is shown. @type {Map<Fix, HTMLElement>} */
 const effects = new Map();
 
+/**
+ * The findings, with positions in the editor for their spans.
+ * @param {Findings} reply
+ * @returns {Finding[]}
+ */
+export function placed({ findings, positions }) {
+  /** @type {<T extends { span: Span<number> }>(it: T) => Omit<T, "span"> & { span: Span }} */
+  const place = ({ span, ...rest }) => ({
+    ...rest,
+    span: { start: positions[span.start], end: positions[span.end] },
+  });
+  return findings.map((finding) => ({ ...place(finding), fix: finding.fix && place(finding.fix) }));
+}
+
 /** @param {Finding[]} findings */
 export function worstFirst(findings) {
   return findings.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
@@ -91,21 +105,21 @@ export function suspendFixes() {
 }
 
 /**
- * @param {Findings} findings
+ * @param {Finding[]} findings
  * @param {Actions} actions
  */
-export function showFindings({ listed, totals }, actions) {
+export function showFindings(findings, actions) {
   effects.clear();
-  const rest = totals
+  const rest = findings
     .filter(({ omitted }) => omitted > 0)
     .map(({ name, omitted }) =>
       element("li", { className: "omitted" }, `Not listed: ${omitted} more of ${name}`),
     );
-  refill(list, [...worstFirst(listed).map((finding) => item(finding, actions)), ...rest]);
-  byId("skip-findings", HTMLElement).hidden = listed.length <= SHORT_LIST;
+  refill(list, [...worstFirst(findings).map((finding) => item(finding, actions)), ...rest]);
+  byId("skip-findings", HTMLElement).hidden = findings.length <= SHORT_LIST;
 
   const counts = LEVELS.flatMap((level) => {
-    const count = totals.reduce((sum, total) => sum + (total.level === level ? total.count : 0), 0);
+    const count = findings.reduce((sum, it) => sum + (it.level === level ? 1 + it.omitted : 0), 0);
     return count > 0 ? [counted(count, level)] : [];
   });
   say("finding-summary", counts.join(", ") || "No mistakes found");

@@ -67,11 +67,11 @@ export function findUrls(text) {
 }
 
 /**
- * A URL as a crawler would request it. Google's parser expects it escaped.
+ * Makes a whole URL of an address that starts with `www.`.
  * @param {string} url
  */
-export function asRequested(url) {
-  return url.replace(/^www\./i, "https://$&").replace(/\P{ASCII}+/gu, encodeURIComponent);
+export function withScheme(url) {
+  return url.replace(/^www\./i, "https://$&");
 }
 
 /** @param {string} text */

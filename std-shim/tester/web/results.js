@@ -4,9 +4,9 @@ import { showChanges } from "./changes.js";
 import { showCrawlers } from "./crawlers.js";
 import { messageOf, say } from "./dom.js";
 import { Engine } from "./engine.js";
-import { showEffect, showFindings, suspendFixes, worstFirst } from "./findings.js";
+import { placed, showEffect, showFindings, suspendFixes, worstFirst } from "./findings.js";
 import { Job, whileBusy } from "./jobs.js";
-import { asRequested } from "./lists.js";
+import { withScheme } from "./lists.js";
 import { offsetOf } from "./marks.js";
 import { bytesOf, docOf, edited, textOf } from "./state.js";
 import { readQuery, Verdicts } from "./verdicts.js";
@@ -75,21 +75,21 @@ export class Results {
 
   /** @param {Reading & { query: Query }} input */
   async *#test({ draft, dialect, query }) {
-    const details = { dialect, agents: query.agents, urls: query.urls.map(asRequested) };
+    const details = { dialect, agents: query.agents, urls: query.urls.map(withScheme) };
     const test = await this.engine.ask("test", details, bytesOf(draft));
     yield () => this.#verdicts.show(query, test);
   }
 
   /** @param {Reading & { agent: string, url?: string }} input */
   async *#explain({ draft, dialect, agent, url }) {
-    const details = { dialect, agent, url: url && asRequested(url) };
+    const details = { dialect, agent, url: url && withScheme(url) };
     const explanation = await this.engine.ask("explain", details, bytesOf(draft));
     yield () => this.#editor.markVerdict(explanation);
   }
 
   /** @param {Reading & { url?: string }} input */
   async *#survey({ draft, dialect, url }) {
-    const details = { dialect, url: url && asRequested(url) };
+    const details = { dialect, url: url && withScheme(url) };
     const surveys = await this.engine.ask("survey", details, bytesOf(draft));
     const show = () =>
       showCrawlers(surveys, url, {
@@ -106,19 +106,19 @@ export class Results {
   /** @param {Reading} input */
   async *#lint({ draft, dialect }) {
     const bytes = bytesOf(draft);
-    const findings = await this.#slowEngine.ask("lint", { dialect }, bytes);
+    const findings = placed(await this.#slowEngine.ask("lint", { dialect }, bytes));
     /** @param {Fix} fix */
     const preview = (fix) =>
       this.#slowEngine.ask("compare", { dialect }, bytesOf(withFix(draft, fix)), bytes);
     yield () => {
-      this.#editor.markFindings(findings.listed);
+      this.#editor.markFindings(findings);
       showFindings(findings, {
         select: (span) => this.#editor.select(span),
         apply: (fix) => this.#history.update({ draft: withFix(draft, fix) }),
         preview,
       });
     };
-    const fixes = worstFirst(findings.listed).flatMap(({ fix }) => fix ?? []);
+    const fixes = worstFirst(findings).flatMap(({ fix }) => fix ?? []);
     for (const fix of fixes.slice(0, Math.min(PREVIEWS.count, PREVIEWS.bytes / bytes.length))) {
       const comparison = await preview(fix);
       yield () => showEffect(fix, comparison);

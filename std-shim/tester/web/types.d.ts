@@ -1,14 +1,14 @@
 // What the page and the WebAssembly module say to each other.
 
-/** Each kind of request: what it is given, and what it returns. */
+/** Each kind of request: what it is given beside the dialect, and what it returns. */
 export interface Requests {
   decode: [object, Decoded];
-  lint: [{ dialect: string }, Findings];
-  test: [{ dialect: string; agents: string[]; urls: string[] }, Test];
-  explain: [{ dialect: string; agent: string; url?: string }, Explanation];
-  survey: [{ dialect: string; url?: string }, Survey[]];
-  compare: [{ dialect: string }, Comparison];
-  block: [{ dialect: string; names: string[]; is_blocked: boolean }, string];
+  lint: [object, Findings];
+  test: [{ agents: string[]; urls: string[] }, Test];
+  explain: [{ agent: string; url?: string }, Explanation];
+  survey: [{ url?: string }, Survey[]];
+  compare: [object, Comparison];
+  block: [{ names: string[]; is_blocked: boolean }, string];
 }
 
 export interface Decoded {
@@ -19,8 +19,8 @@ export interface Decoded {
 export type Level = "error" | "warning" | "note";
 
 export interface Findings {
-  listed: Finding[];
-  totals: { name: string; level: Level; count: number; omitted: number }[];
+  findings: Finding<number>[];
+  positions: Record<number, Position>;
 }
 
 /** A line from 1, and a column from 0. */
@@ -29,23 +29,26 @@ export interface Position {
   column: number;
 }
 
-export interface Span {
-  start: Position;
-  end: Position;
+/** The engine gives offsets in bytes, which the page turns into positions. */
+export interface Span<At = Position> {
+  start: At;
+  end: At;
 }
 
-export interface Finding {
+export interface Finding<At = Position> {
   name: string;
   level: Level;
-  span: Span;
+  span: Span<At>;
   message: string;
   explanation: string;
-  fix: Fix | null;
+  fix: Fix<At> | null;
+  /** On the last finding of a name, how many more there are. */
+  omitted: number;
 }
 
-export interface Fix {
+export interface Fix<At = Position> {
   description: string;
-  span: Span;
+  span: Span<At>;
   replacement: string;
 }
 
@@ -69,13 +72,19 @@ export interface Test {
   answers: Answer[];
 }
 
-export interface Tested {
-  error: string | null;
-  looks_like_header: boolean;
+/** What the file means for one crawler. */
+export interface Standing {
   dialect: string;
-  problem: string | null;
+  reach: Reach;
   selection: Selection;
   line: number | null;
+}
+
+/** An agent that has an error has no standing. */
+export interface Tested extends Partial<Standing> {
+  error: string | null;
+  looks_like_header: boolean;
+  problem: string | null;
   /** For each URL, a place in the test's answers. */
   answers: number[];
 }
@@ -90,44 +99,45 @@ export interface Survey {
   crawlers: Crawler[];
 }
 
-export interface Crawler {
+export interface Crawler extends Standing {
   name: string;
   operator: string;
-  selection: Selection;
-  reach: Reach;
   home: Answer;
   chosen: Answer | null;
 }
 
 export interface Comparison {
-  /** A part with no agents is about records of the whole file. */
-  parts: { agents: string[]; changes: Change[] }[];
-  /** Whether Google's crawlers fare otherwise, so that `*` does not stand for them. */
-  is_google_apart: boolean;
+  sections: Section[];
   blocked: number;
   allowed: number;
   undecided: number;
   total: number;
 }
 
-export interface Change {
-  /** `blocked`, `allowed`, `undecided`, or a record's field. */
-  kind: string;
-  url: string | null;
-  old: Stated | null;
-  new: Stated | null;
+/** The changes for one set of crawlers. */
+export interface Section {
+  dialect: string;
+  /** Whether `*` stands only for Google's crawlers in their dialect, and elsewhere for the rest. */
+  is_google_apart: boolean;
+  changes: Change[];
 }
 
-/** A rule's pattern, or a record's value. */
-export interface Stated {
-  value: string;
-  line: number | null;
+export interface Change {
+  /** There are none for a record of the whole file. */
+  agents: string[];
+  /** `blocked`, `allowed`, `undecided`, or a record's field. */
+  change: string;
+  url: string | null;
+  old_line: number | null;
+  new_line: number | null;
+  old_value: string | null;
+  new_value: string | null;
 }
 
 export interface Message {
   file: Uint8Array;
   old: Uint8Array;
-  request: object;
+  question: { dialect: string; request: object };
 }
 
 export type Reply<T> = { Ok: T } | { Err: string };

@@ -1,6 +1,6 @@
 // The verdicts for the user's agents and URLs: counted, narrowed, listed and exported.
 
-import { badge, dissents, ruleOf, toTable } from "./answers.js";
+import { badge, dissents, remarkOn, ruleOf, toTable } from "./answers.js";
 import { byId, counted, element, figure, printable, prose, refill, say } from "./dom.js";
 import { download } from "./files.js";
 import { isStale } from "./jobs.js";
@@ -50,9 +50,9 @@ function cause(answer) {
  * @param {Tested} tested
  */
 function heading(name, { error, looks_like_header, selection, dialect }) {
-  const obeys = OBEYS[selection] + (dialect === "google" ? ", as Google reads the file" : "");
+  const obeys = selection && element("small", {}, OBEYS[selection] + remarkOn(dialect));
   return [
-    element("h3", {}, printable(name), " ", !error && element("small", {}, obeys)),
+    element("h3", {}, printable(name), " ", obeys ?? null),
     ...(error ? [element("p", { className: "notice error" }, ...prose(`${error}.`))] : []),
     ...(looks_like_header ? [element("p", { className: "notice" }, HEADER_NOTICE)] : []),
   ];

@@ -13,8 +13,8 @@ const module = WebAssembly.instantiate(bytes).then(
  * @param {Message} message
  * @returns {Reply<unknown>}
  */
-function call(wasm, { file, old, request }) {
-  const parts = [file, old, new TextEncoder().encode(JSON.stringify(request))];
+function call(wasm, { file, old, question }) {
+  const parts = [file, old, new TextEncoder().encode(JSON.stringify(question))];
   let at = wasm.reserve(parts.reduce((sum, part) => sum + part.length, 0));
   for (const part of parts) {
     new Uint8Array(wasm.memory.buffer, at).set(part);

@@ -1,4 +1,6 @@
-//! The diff and reach, through their public API.
+//! The diff, reach, and what a site's owner is told.
 
+mod blocking;
 mod brute_force;
 mod examples;
+mod owner;

@@ -3,20 +3,16 @@
 use robotgate::lint::Kind;
 use robotgate::{Dialect, Options, Robots};
 
-use crate::kinds;
+use crate::{file, kinds, star};
 
-/// `lines` in a star group. `|` stands for a line end.
-fn star(lines: &str) -> Vec<u8> {
-    file(&format!("User-agent: *|{lines}"))
-}
-
-fn file(lines: &str) -> Vec<u8> {
-    lines.replace('|', "\n").into()
+/// `lines` after a star group that disallows two paths.
+fn shop(lines: &str) -> Vec<u8> {
+    star(&format!("Disallow: /account¦Disallow: /basket¦{lines}"))
 }
 
 /// A file whose only group is for `name`.
 fn agent(name: &str) -> Vec<u8> {
-    file(&format!("User-agent: {name}|Disallow: /a"))
+    file(&format!("User-agent: {name}¦Disallow: /a"))
 }
 
 fn utf16(bom: &str) -> Vec<u8> {
@@ -25,10 +21,11 @@ fn utf16(bom: &str) -> Vec<u8> {
 
 /// Many groups that one crawler could obey at once, each with its own names.
 fn related_groups(count: usize) -> Vec<u8> {
-    (0..count).flat_map(|n| file(&format!("User-agent: bot/{n}|Disallow: /a|"))).collect()
+    (0..count).flat_map(|n| file(&format!("User-agent: bot/{n}¦Disallow: /a¦"))).collect()
 }
 
 /// Files with just this finding, and near misses with none at all.
+#[expect(clippy::too_many_lines, reason = "it is a table")]
 fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
     let each = |make: fn(&str) -> Vec<u8>, faults: &[&str], misses: &[&str]| {
         (faults.iter().map(|it| make(it)).collect(), misses.iter().map(|it| make(it)).collect())
@@ -37,12 +34,16 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
     match kind {
         Kind::Html => each(
             file,
-            &["<!DOCTYPE html>|<p>Not found|color: red", "User-agent: *<br />"],
-            &["# <html>", "User-agent: *|Disallow: /<id>"],
+            &["<!DOCTYPE html>¦<p>Not found¦color: red", "User-agent: *<br />"],
+            &["# <html>", "User-agent: *¦Disallow: /<id>"],
         ),
         Kind::NotRobotsTxt => (
-            vec![b"\x1F\x8B\x08\0\0\0\0\0".into(), file(&"Some prose|".repeat(21))],
-            vec![vec![], file(&"# Some prose|".repeat(21))],
+            vec![
+                b"\x1F\x8B\x08\0\0\0\0\0".into(),
+                file(r"{\rtf1\ansi¦User-agent: *\¦Disallow: /a}"),
+                file(&"Some prose¦".repeat(21)),
+            ],
+            vec![vec![], file(&"# Some prose¦".repeat(21))],
         ),
         Kind::Utf16 => (vec![utf16("\u{FEFF}"), utf16("")], vec![file("\u{FEFF}User-agent: *")]),
         Kind::TooLarge => (vec![vec![b'\n'; 512_001]], vec![vec![b'\n'; 512_000]]),
@@ -70,7 +71,7 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
         Kind::UnknownField => each(
             star,
             &["Colour: red", "Disallow-images: /a", "Follow: /a"],
-            &["Host: a.example|License: https://a.example/l|Clean-param: a&b /c"],
+            &["Host: a.example¦License: https://a.example/l¦Clean-param: a&b /c"],
         ),
         Kind::Noindex => each(star, &["Noindex: /a", "NOFOLLOW: /a"], &["Disallow: /noindex"]),
         Kind::MissingColon => each(
@@ -86,8 +87,8 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
         ),
         Kind::SeveralRecords => each(
             file,
-            &["User-agent: * Disallow: /a", "User-agent: *|Disallow: /aDisallow: /b"],
-            &["User-agent: *|Disallow: /wiki/Sitemap:Old"],
+            &["User-agent: * Disallow: /a", "User-agent: *¦Disallow: /aDisallow: /b"],
+            &["User-agent: *¦Disallow: /wiki/Sitemap:Old"],
         ),
         Kind::UnreadableLine => each(
             star,
@@ -98,24 +99,24 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
                 "<!-- cached -->",
                 "// Disallow: /a",
             ],
-            &["  # Allow all crawlers| \t"],
+            &["  # Allow all crawlers¦ \t"],
         ),
         Kind::LongLine => (vec![long_rule(16_653)], vec![long_rule(16_652)]),
         Kind::RuleBeforeAgent => {
-            each(file, &["Disallow: /a|Disallow: /b"], &["Sitemap: https://a.example/s"])
+            each(file, &["Disallow: /a¦Disallow: /b"], &["Sitemap: https://a.example/s"])
         }
         Kind::TermBeforeAgent => each(file, &["Crawl-delay: 1"], &["Host: a.example"]),
         Kind::JoinedAgents => each(
             star,
             &[
-                "Crawl-delay: 1||User-agent: a|Disallow: /a",
-                "Sitemap: https://a.example/s|User-agent: a|Disallow: /a",
+                "Crawl-delay: 1¦¦User-agent: a¦Disallow: /a",
+                "Sitemap: https://a.example/s¦User-agent: a¦Disallow: /a",
             ],
             &[
-                "User-agent: a|Crawl-delay: 1|Disallow: /a",
-                "Crawl-delay: 1|Disallow:|User-agent: a|Disallow: /a",
-                "Crawl-delay: 1|User-agent: *|Disallow: /a",
-                "Crawl-delay: 1|User-agent: a|Disallow:",
+                "User-agent: a¦Crawl-delay: 1¦Disallow: /a",
+                "Crawl-delay: 1¦Disallow:¦User-agent: a¦Disallow: /a",
+                "Crawl-delay: 1¦User-agent: *¦Disallow: /a",
+                "Crawl-delay: 1¦User-agent: a¦Disallow:",
             ],
         ),
         Kind::InvalidAgent => each(
@@ -130,7 +131,7 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
         Kind::BlocksEverything => each(
             star,
             &["Disallow: /", "Disallow: *", "Disallow: /*$"],
-            &["Disallow: /$", "Disallow: /|Allow: /a", "Disallow:|User-agent: a|Disallow: /"],
+            &["Disallow: /$", "Disallow: /¦Allow: /a", "Disallow:¦User-agent: a¦Disallow: /"],
         ),
         Kind::UnmatchablePattern => each(
             star,
@@ -150,36 +151,36 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
         Kind::CancelledRule => each(
             star,
             &[
-                "Allow: /||User-agent: *|Disallow: /",
-                "Allow: /|User-agent: a|User-agent: *|Disallow: /",
-                "Disallow: /|Allow: /*",
-                "Disallow: /%7Ea|Allow: /~a",
+                "Allow: /¦¦User-agent: *¦Disallow: /",
+                "Allow: /¦User-agent: a¦User-agent: *¦Disallow: /",
+                "Disallow: /¦Allow: /*",
+                "Disallow: /%7Ea¦Allow: /~a",
             ],
-            &["Allow: /|User-agent: a|Disallow: /", "Disallow: /a|Allow: /a$"],
+            &["Allow: /¦User-agent: a¦Disallow: /", "Disallow: /a¦Allow: /a$"],
         ),
         Kind::DuplicateRule => each(
             star,
-            &["Disallow: /a|Disallow: /a", "Disallow: /a|User-agent: *|Disallow: /b|Disallow: /a"],
+            &["Disallow: /a¦Disallow: /a", "Disallow: /a¦User-agent: *¦Disallow: /b¦Disallow: /a"],
             &[
-                "Disallow: /a|Disallow: /A",
-                "Disallow: /a|User-agent: a|Disallow: /a",
+                "Disallow: /a¦Disallow: /A",
+                "Disallow: /a¦User-agent: a¦Disallow: /a",
                 // Google's parser tells these apart.
-                "Disallow: /~a|Disallow: /%7Ea",
+                "Disallow: /~a¦Disallow: /%7Ea",
             ],
         ),
         Kind::RedundantRule => each(
             star,
             &[
-                "Disallow: /a|Disallow: /a/*.pdf",
-                "Disallow: /a*|Disallow: /a",
-                "Disallow: /a|Allow: /b",
+                "Disallow: /a¦Disallow: /a/*.pdf",
+                "Disallow: /a*¦Disallow: /a",
+                "Disallow: /a¦Allow: /b",
             ],
             &[
-                "Disallow: /a|Allow: /a/b|Disallow: /a/b/c",
-                "Disallow: /a|Allow: /*.css|Disallow: /a/private",
-                "Disallow: /a|Disallow: /a/b/c|User-agent: *|User-agent: a|Allow: /a/b",
-                "Allow: /|Disallow: /a",
-                "Allow: /a|User-agent: a|Disallow: /",
+                "Disallow: /a¦Allow: /a/b¦Disallow: /a/b/c",
+                "Disallow: /a¦Allow: /*.css¦Disallow: /a/private",
+                "Disallow: /a¦Disallow: /a/b/c¦User-agent: *¦User-agent: a¦Allow: /a/b",
+                "Allow: /¦Disallow: /a",
+                "Allow: /a¦User-agent: a¦Disallow: /",
             ],
         ),
         Kind::BlockedAssets => each(
@@ -187,8 +188,8 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
             &["Disallow: /*.css$", "Disallow: *.js", "Disallow: /js/", "Disallow: /wp-includes"],
             &[
                 "Disallow: /*.json",
-                "Disallow: /js/|Allow: /*.js",
-                "Disallow: /js/|User-agent: Googlebot",
+                "Disallow: /js/¦Allow: /*.js",
+                "Disallow: /js/¦User-agent: Googlebot",
             ],
         ),
         Kind::RelativeSitemap => each(
@@ -207,11 +208,100 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
                 "Sitemap:",
             ],
             &[
-                "Crawl-delay: .5|Request-rate: 1/5s|Visit-time: 23:00-01:00",
-                "Content-Signal: search=yes, ai-train=no|Content-Usage: /a train-ai=n",
+                "Crawl-delay: .5¦Request-rate: 1/5s¦Visit-time: 23:00-01:00",
+                "Content-Signal: search=yes, ai-train=no¦Content-Usage: /a train-ai=n",
             ],
         ),
         Kind::TooComplex => (vec![related_groups(2_000)], vec![related_groups(100)]),
+        Kind::GarbledText => each(
+            shop,
+            &["Disallow: /cafÃ©/menÃ¼", "Disallow: /æ—¥æœ¬", "Disallow: /æ\u{97}¥æ\u{9C}¬"],
+            &["Disallow: /café/menü", "Disallow: /SÃO", "Disallow: /日本 # cafÃ©"],
+        ),
+        Kind::ConflictMarker => each(shop, &["<<<<<<< HEAD", ">>>>>>> topic"], &["# <<<<<<< HEAD"]),
+        Kind::InvalidComment => each(
+            shop,
+            &["# robotgate: allow no-such-name", "Disallow: /c # robotgate: ignore"],
+            &["# checked with robotgate: fine", "#robotgate: allow noindex,html # why"],
+        ),
+        Kind::DroppedRules => each(
+            shop,
+            &[
+                "User-agent: bingbot¦Crawl-delay: 5",
+                "User-agent: Yandex¦Crawl-delay: 5",
+                "User-agent: ExampleBot¦Crawl-delay: 5",
+                "User-agent: GPTBot¦Allow: /",
+                "User-agent: Googlebot¦Allow: /*.js",
+                "User-agent: GPTBot¦User-agent: CCBot¦Disallow: /basket¦Disallow: /news",
+                "User-agent: Googlebot¦Allow: /¦Disallow: /news",
+            ],
+            &[
+                "User-agent: bingbot¦Crawl-delay: 5¦Disallow: /account¦Disallow: /basket",
+                "User-agent: Googlebot¦Disallow: /a¦Disallow: /b",
+                "User-agent: Googlebot¦Disallow:",
+                "User-agent: a¦Disallow: /¦User-agent: a¦Crawl-delay: 5",
+                "User-agent: AdsBot-Google¦Crawl-delay: 5",
+                "User-agent: GPTBot¦Disallow: /",
+                "User-agent: AdsBot-Google¦Disallow: /news",
+            ],
+        ),
+        Kind::MisspelledAgent => each(
+            shop,
+            &["User-agent: CaludeBot¦Disallow: /", "User-agent: Google_Extended/1.0¦Disallow: /"],
+            &[
+                "User-agent: CaludeBot¦User-agent: claudebot¦Disallow: /",
+                "User-agent: GPTBot*¦Disallow: /",
+                "User-agent: Pingbot¦User-agent: aipbot¦Disallow: /",
+            ],
+        ),
+        Kind::BlockedSearchEngine => each(
+            shop,
+            &[
+                "User-agent: Googlebot¦Disallow: /*",
+                "User-agent: Slurp¦User-agent: Bingbot¦Disallow: /",
+            ],
+            &[
+                "User-agent: Googlebot¦Disallow: /¦Allow: /$",
+                "User-agent: Google-Extended¦Disallow: /",
+            ],
+        ),
+        Kind::BlockedSearchCrawler => each(
+            shop,
+            &["User-agent: Googlebot-Image¦Disallow: /", "User-agent: Yandex¦Disallow: /"],
+            &["User-agent: ExampleBot¦Disallow: /"],
+        ),
+        Kind::RegexSyntax => each(
+            shop,
+            &[
+                "Disallow: /item/[a-z]+",
+                "Disallow: /[^x]",
+                "Disallow: /*.(gif|png)$",
+                "Disallow: /users/.*",
+                "Disallow: /search?q=.*",
+                r"Disallow: /find\?",
+            ],
+            &["Disallow: /*filter[0]", "Disallow: /.*", "Disallow: /index.*", "Disallow: /x_(y)|z"],
+        ),
+        Kind::BlockedSitemap => each(
+            shop,
+            &["Sitemap: https://a.example/account/map.xml"],
+            &["Sitemap: https://a.example/account/map.xml¦Allow: /account/map.xml"],
+        ),
+        Kind::MisspelledSignal => each(
+            shop,
+            &[
+                "Content-Signal: search=yes, ai_train=no",
+                "Content-Signal: ai-training=no",
+                "Content-Signal: train-ai=no",
+                "Content-Usage: ai-train=n",
+                "Content-Usage: train-genia=n",
+            ],
+            &[
+                "Content-Signal: AI-Train=no, translate=no",
+                "Content-Usage: train-ai=n",
+                "Content-Usage: ad=n, bot=n, ai=n",
+            ],
+        ),
         _ => panic!("{kind} has no cases"),
     }
 }
@@ -232,7 +322,7 @@ fn each_kind_fires_on_its_faults_and_not_on_near_misses() {
 
 #[test]
 fn the_file_that_wordpress_serves_is_clean() {
-    let text = "Disallow: /wp-admin/|Allow: /wp-admin/admin-ajax.php||Sitemap: https://a.example/wp-sitemap.xml|";
+    let text = "Disallow: /wp-admin/¦Allow: /wp-admin/admin-ajax.php¦¦Sitemap: https://a.example/wp-sitemap.xml¦";
     assert_eq!(kinds(star(text)), []);
 }
 
@@ -259,4 +349,18 @@ fn names_read_back() {
         assert_eq!(kind.as_str().parse(), Ok(kind));
     }
     assert!("no-such-name".parse::<Kind>().is_err());
+}
+
+#[test]
+fn every_space_that_only_the_lenient_dialect_trims_is_reported() {
+    for space in ('\u{2000}'..='\u{200F}').chain(['\u{202F}', '\u{205F}', '\u{3000}']) {
+        assert_eq!(kinds(star(&format!("Disallow: /a{space}"))), [Kind::InvisibleCharacter]);
+    }
+}
+
+#[test]
+fn a_line_of_equals_signs_is_a_marker_only_in_a_conflict() {
+    assert_eq!(kinds(star("=======")), [Kind::UnreadableLine]);
+    let conflict = star("<<<<<<< a¦Disallow: /a¦=======¦Disallow: /a¦>>>>>>> b");
+    assert_eq!(kinds(conflict), [Kind::ConflictMarker; 3]);
 }

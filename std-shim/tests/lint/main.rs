@@ -1,12 +1,24 @@
 //! Lint, through its public API.
 
+mod comments;
 mod findings;
 mod fixes;
 mod limits;
 mod properties;
+mod signals;
 
 use robotgate::Robots;
 use robotgate::lint::{Finding, Fix, Kind};
+
+/// `lines` as a file, where `¦` stands for a line end.
+fn file(lines: &str) -> Vec<u8> {
+    lines.replace('¦', "\n").into()
+}
+
+/// `lines` in a star group.
+fn star(lines: &str) -> Vec<u8> {
+    file(&format!("User-agent: *¦{lines}"))
+}
 
 /// The kinds of finding in `text`, in order.
 fn kinds(text: impl AsRef<[u8]>) -> Vec<Kind> {

@@ -8,15 +8,15 @@ use robotgate::lint::{Kind, Level};
 use robotgate::text;
 use serde_json::{Value, json};
 
-use super::Diagnostic;
-use super::render::fix_label;
+use super::diagnostic::{Diagnostic, describe_fix};
 use crate::network;
 
 /// Writes one of GitHub's workflow commands.
 pub(super) fn write_annotation(out: &mut impl Write, it: &Diagnostic<'_>) -> io::Result<()> {
     let data = |text: &str| text::escape(text).to_string().replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let command = if it.level == Level::Note { "notice" } else { it.level.as_str() };
+    let level = it.finding.level();
+    let command = if level == Level::Note { "notice" } else { level.as_str() };
     let (kind, place) = (it.finding.kind(), it.lines.place(it.finding.span()));
     let (file, line) = (property(it.file), place.line);
     let (column, end) = (place.column(), place.end_column());
@@ -27,9 +27,8 @@ pub(super) fn write_annotation(out: &mut impl Write, it: &Diagnostic<'_>) -> io:
 
 /// The message, the explanation, and whatever else there is to say.
 fn sentences(it: &Diagnostic<'_>) -> Vec<String> {
-    let fix =
-        it.finding.fix().map(|fix| format!("Fix: {} ({}).", fix.description(), fix_label(fix)));
-    let more = (it.omitted > 0).then(|| format!("{} more of these are not shown.", it.omitted));
+    let fix = it.finding.fix().map(|fix| format!("Fix: {}.", describe_fix(fix)));
+    let more = it.omission().map(|words| words + ".");
     let start = [it.finding.message(), it.finding.kind().explanation()].map(String::from);
     start.into_iter().chain(fix).chain(more).collect()
 }
@@ -57,12 +56,12 @@ impl Sarif {
             json!({
                 "description": { "text": fix.description() },
                 "artifactChanges": [{ "artifactLocation": artifact, "replacements": [replacement] }],
-                "properties": { "unsafe": !fix.is_safe() },
+                "properties": { "safe": fix.is_safe() },
             })
         });
         self.results.push(json!({
-            "ruleId": it.finding.kind().as_str(),
-            "level": it.level.as_str(),
+            "ruleId": it.finding.name(),
+            "level": it.finding.level().as_str(),
             "message": { "text": sentences(it).join("\n") },
             "locations": [location(it.finding.span())],
             "relatedLocations": Vec::from_iter(it.finding.related_span().map(location)),
@@ -76,7 +75,7 @@ impl Sarif {
     }
 
     pub(super) fn finish(self) -> Value {
-        let rules = Kind::all().map(|kind| {
+        let rules = Kind::ALL.iter().map(|kind| {
             json!({
                 "id": kind.as_str(),
                 "shortDescription": { "text": kind.as_str() },

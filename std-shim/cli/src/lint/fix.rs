@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use robotgate::analysis::owner::Readings;
 use robotgate::lint::{Fixed, Fixes, Kind};
 use robotgate::{Robots, text};
 use tempfile::NamedTempFile;
@@ -59,9 +60,14 @@ pub(super) fn write_outcome(
     if fixed.kinds().is_empty() {
         return Ok(());
     }
-    let count = |kind| fixed.kinds().iter().filter(|&&it| it == kind).count();
-    writeln!(out, "{}: fixed {}", text::escape(file), tally(count))?;
-    let changes = if which == Fixes::Safe { Vec::new() } else { old.diff(fixed.robots()) };
-    diff::write_plain(out, &changes, has_colour)?;
+    writeln!(
+        out,
+        "{}: fixed {}",
+        text::escape(file),
+        tally(fixed.kinds().iter().map(|&kind| (kind, 1)))
+    )?;
+    let [old, new] = [old, fixed.robots()].map(|it| Readings::uniform(it.clone()));
+    let sections = if which == Fixes::Safe { Vec::new() } else { old.diff(&new) };
+    diff::write_plain(out, &sections, has_colour)?;
     writeln!(out)
 }

@@ -20,7 +20,7 @@ pub(super) struct Levels {
 }
 
 fn names() -> PossibleValuesParser {
-    let kinds = Kind::all().map(Kind::as_str);
+    let kinds = Kind::ALL.iter().map(|kind| kind.as_str());
     PossibleValuesParser::new(kinds.chain(WHOLE_LEVELS.map(|(name, _)| name)))
 }
 

@@ -1,9 +1,9 @@
 //! `robotgate lint`: the mistakes in some files.
 
 mod ci;
+mod diagnostic;
 mod excerpt;
 mod fix;
-mod json;
 mod levels;
 mod render;
 
@@ -12,9 +12,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use robotgate::Robots;
-use robotgate::lint::{self, Finding, Fixes, Kind, Level, Report};
+use robotgate::lint::{self, Fixes, Kind, Level};
+use serde_json::json;
 
 use self::ci::Sarif;
+use self::diagnostic::Diagnostic;
 use self::excerpt::Lines;
 use self::levels::Levels;
 use crate::args::Reading;
@@ -96,18 +98,6 @@ impl Args {
     }
 }
 
-/// A finding as this run reports it.
-struct Diagnostic<'a> {
-    file: &'a str,
-    lines: &'a Lines<'a>,
-    finding: &'a Finding,
-    level: Level,
-    /// Whether no finding of its kind comes before it in the file.
-    is_first: bool,
-    /// On the last that is listed of its kind, how many more there are.
-    omitted: usize,
-}
-
 pub(crate) fn run(args: &Args) -> Result<Status> {
     args.levels.validate()?;
     let from_stdin = args.files.iter().filter(|file| input::is_stdin(file)).count();
@@ -172,45 +162,18 @@ impl Run<'_> {
 
     fn report(&mut self, file: &str, robots: &Robots) -> io::Result<()> {
         let (report, lines) = (robots.lint(), Lines::new(&robots.document()));
-        let all: Vec<_> = diagnostics(file, &lines, &report, &self.args.levels).collect();
-        if all.iter().any(|it| it.level == Level::Error) {
+        let all = Diagnostic::all(file, &lines, &report, &self.args.levels);
+        if all.iter().any(|it| it.finding.level() == Level::Error) {
             output::record(Status::Negative);
         }
         let out = &mut self.out;
         match self.args.format() {
-            Format::Plain => self.write_plain(file, &report, &all)?,
-            Format::Json => all.iter().try_for_each(|it| out.json(&json::Found::new(it)))?,
+            Format::Plain => render::write_file(out, file, &all, self.args.notes)?,
+            Format::Json => all.iter().try_for_each(|it| out.json(it))?,
             Format::Github => all.iter().try_for_each(|it| ci::write_annotation(out, it))?,
             Format::Sarif => all.iter().for_each(|it| self.sarif.add(it)),
         }
         self.out.flush()
-    }
-
-    fn write_plain(
-        &mut self,
-        file: &str,
-        report: &Report,
-        all: &[Diagnostic<'_>],
-    ) -> io::Result<()> {
-        let Self { args, out, .. } = self;
-        // A run's only finding is shown whole and bare, and its fix's kind follows as a hint.
-        let is_alone = all.len() == 1 && args.files.len() == 1 && args.fixes().is_none();
-        let shows_notes = args.notes || is_alone;
-        for diagnostic in all.iter().filter(|it| shows_notes || it.level != Level::Note) {
-            render::write(out, diagnostic, !is_alone)?;
-        }
-        let count =
-            |kind, level| if args.levels.of(kind) == Some(level) { report.count(kind) } else { 0 };
-        let notes = render::tally(|kind| count(kind, Level::Note));
-        if !shows_notes && !notes.is_empty() {
-            writeln!(out, "Notes, which --notes shows: {notes}")?;
-        }
-        render::write_summary(out, file, |level| Kind::all().map(|it| count(it, level)).sum())?;
-        if let Some(fix) = all.first().filter(|_| is_alone).and_then(|it| it.finding.fix()) {
-            out.flush()?;
-            output::hint(format_args!("the fix is {} applies it", render::fix_label(fix)));
-        }
-        Ok(())
     }
 }
 
@@ -228,27 +191,13 @@ fn read(path: &Path, args: &Args) -> Result<Robots> {
     Ok(robots)
 }
 
-fn diagnostics<'a>(
-    file: &'a str,
-    lines: &'a Lines<'a>,
-    report: &'a Report,
-    levels: &'a Levels,
-) -> impl Iterator<Item = Diagnostic<'a>> {
-    let findings = report.findings();
-    findings.iter().enumerate().filter_map(move |(index, finding)| {
-        let kind = finding.kind();
-        let is_among = |others: &[Finding]| others.iter().any(|other| other.kind() == kind);
-        let omitted = if is_among(&findings[index + 1..]) { 0 } else { report.omitted(kind) };
-        let is_first = !is_among(&findings[..index]);
-        Some(Diagnostic { file, lines, finding, level: levels.of(kind)?, is_first, omitted })
-    })
-}
-
 fn list(args: &Args, out: &mut Output) -> io::Result<()> {
-    Kind::all().try_for_each(|kind| {
+    Kind::ALL.iter().try_for_each(|&kind| {
         let level = args.levels.of(kind).map_or("allowed", Level::as_str);
         match args.format() {
-            Format::Json => out.json(&json::Listed::new(kind, level)),
+            Format::Json => out.json(
+                &json!({ "name": kind.as_str(), "level": level, "explanation": kind.explanation() }),
+            ),
             _ => render::write_kind(out, kind, level),
         }
     })

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
+use robotgate::analysis::owner::{Asked, Readings, Standing, is_for_the_site};
 use robotgate::text::to_str;
 use robotgate::{Agent, Field, Record, Robots};
 use serde::Serialize;
 
-use super::is_for_the_site;
-
 #[derive(Serialize)]
 pub(super) struct File<'a> {
+    dialect: &'static str,
     groups: Vec<Group<'a>>,
     #[serde(flatten)]
     site: Site<'a>,
@@ -26,13 +26,13 @@ struct Group<'a> {
 #[derive(Serialize)]
 pub(super) struct ForAgent<'a> {
     agent: String,
-    selection: &'static str,
-    reach: &'static str,
+    #[serde(flatten)]
+    standing: Standing,
     rules: Vec<Rule<'a>>,
-    crawl_delay: Option<f64>,
+    #[serde(flatten)]
+    asked: Asked,
     request_rates: Vec<RequestRate>,
     visit_times: Vec<String>,
-    signals: Vec<Signal<'a>>,
     #[serde(flatten)]
     site: Site<'a>,
 }
@@ -68,14 +68,6 @@ struct RequestRate {
     window: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Signal<'a> {
-    field: &'static str,
-    path: Option<Cow<'a, str>>,
-    key: &'a str,
-    permits: bool,
-}
-
 impl<'a> File<'a> {
     pub(super) fn new(robots: &'a Robots) -> Self {
         let is_other = |record: &&Record<'_>| {
@@ -86,41 +78,34 @@ impl<'a> File<'a> {
             rules: rules(group.records().iter().copied()),
             records: group.records().iter().filter(is_other).map(Other::new).collect(),
         });
-        Self { groups: groups.collect(), site: Site::new(robots) }
+        let site = Site::new(robots, robots.document().is_truncated());
+        Self { dialect: robots.options().dialect().as_str(), groups: groups.collect(), site }
     }
 }
 
 impl<'a> ForAgent<'a> {
-    pub(super) fn new(robots: &'a Robots, agent: &Agent) -> Self {
-        let document = robots.document();
+    pub(super) fn new(file: &'a Readings, agent: &Agent) -> Self {
+        let document = file.of(agent).document();
         let terms = document.terms(agent);
         let request_rates = terms.request_rates().map(|rate| RequestRate {
             requests: rate.requests(),
             seconds: rate.period().as_secs(),
             window: rate.window().map(|window| window.to_string()),
         });
-        let signals = terms.signals().map(|signal| Signal {
-            field: signal.field().as_str(),
-            path: signal.path().map(to_str),
-            key: signal.key(),
-            permits: signal.permits(),
-        });
         Self {
             agent: agent.to_string(),
-            selection: document.selection(agent).as_str(),
-            reach: robots.for_agent(agent).reach().as_str(),
+            standing: file.standings(&[*agent]).remove(0),
             rules: rules(document.records_for(agent)),
-            crawl_delay: terms.crawl_delay().map(|delay| delay.as_secs_f64()),
             request_rates: request_rates.collect(),
             visit_times: terms.visit_times().map(|window| window.to_string()).collect(),
-            signals: signals.collect(),
-            site: Site::new(robots),
+            asked: document.terms(agent).into(),
+            site: Site::new(file.of(agent), file.general.document().is_truncated()),
         }
     }
 }
 
 impl<'a> Site<'a> {
-    fn new(robots: &'a Robots) -> Self {
+    fn new(robots: &'a Robots, truncated: bool) -> Self {
         let is_loose = |record: &Record<'_>| {
             record.field() != Field::Sitemap
                 && (is_for_the_site(record) || record.group().is_none())
@@ -128,7 +113,7 @@ impl<'a> Site<'a> {
         Self {
             sitemaps: robots.sitemaps().map(to_str).collect(),
             records: robots.records().filter(is_loose).map(|record| Other::new(&record)).collect(),
-            truncated: robots.document().is_truncated(),
+            truncated,
         }
     }
 }

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use robotgate::analysis::Reach;
+use robotgate::analysis::owner::{Readings, is_for_the_site};
 use robotgate::text::escape;
 use robotgate::{Agent, Field, Record, Robots, Selection};
 
-use crate::args::{AgentFlags, Reading};
-use crate::input;
+use crate::args::{AgentFlags, Reading, remark_on};
 use crate::output::{FAINT, HEADING, Output, Status};
 
 const EXAMPLES: &str = "\
@@ -44,15 +44,14 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
     let agent = args.agent.as_deref().map(|names| args.agent_flags.agent(names)).transpose()?;
-    let robots = input::read(&args.file, &args.reading.options())?;
-    input::warn_about(&input::name(&args.file), &robots);
+    let file = args.reading.read(&args.file)?;
 
     let mut out = Output::new();
     match (agent, args.json) {
-        (Some(agent), true) => out.json(&json::ForAgent::new(&robots, &agent))?,
-        (None, true) => out.json(&json::File::new(&robots))?,
-        (Some(agent), false) => write_for_agent(&mut out, &robots, &agent)?,
-        (None, false) => write_file(&mut out, &robots)?,
+        (Some(agent), true) => out.json(&json::ForAgent::new(&file, &agent))?,
+        (None, true) => out.json(&json::File::new(&file.general))?,
+        (Some(agent), false) => write_for_agent(&mut out, &file, &agent)?,
+        (None, false) => write_file(&mut out, &file.general)?,
     }
     out.flush()?;
     Ok(Status::Success)
@@ -71,26 +70,27 @@ fn write_file(out: &mut Output, robots: &Robots) -> io::Result<()> {
     write_site_records(out, robots)
 }
 
-fn write_for_agent(out: &mut Output, robots: &Robots, agent: &Agent) -> io::Result<()> {
-    let document = robots.document();
-    let name = escape(agent.to_string());
-    let heading = match document.selection(agent) {
-        Selection::Named => format!("{name} obeys the groups that name it"),
-        Selection::Star => format!("{name} obeys the * groups"),
+fn write_for_agent(out: &mut Output, file: &Readings, agent: &Agent) -> io::Result<()> {
+    let robots = file.of(agent);
+    let rules = robots.for_agent(agent);
+    let (name, remark) = (escape(agent.to_string()), remark_on(rules.dialect()));
+    let heading = match rules.selection() {
+        Selection::Named => format!("{name} obeys the groups that name it{remark}"),
+        Selection::Star => format!("{name} obeys the * groups{remark}"),
         _ => {
-            writeln!(out, "No group applies to {name}, so everything is allowed.")?;
+            writeln!(out, "No group applies to {name}{remark}, so everything is allowed.")?;
             return write_site_records(out, robots);
         }
     };
-    write_section(out, &heading, document.records_for(agent))?;
-    let reach = match robots.for_agent(agent).reach() {
+    write_section(out, &heading, robots.document().records_for(agent))?;
+    let reach = match rules.reach() {
         Reach::All => "It may fetch every URL",
         Reach::Some => "It may fetch some URLs, and not others",
         Reach::None => "It may fetch nothing",
         _ => "The rules are too tangled to say how much it may fetch",
     };
     writeln!(out, "{reach}.")?;
-    if let Some(delay) = document.terms(agent).crawl_delay() {
+    if let Some(delay) = rules.crawl_delay() {
         writeln!(out, "It waits {} s between requests.", delay.as_secs_f64())?;
     }
     write_site_records(out, robots)
@@ -98,10 +98,6 @@ fn write_for_agent(out: &mut Output, robots: &Robots, agent: &Agent) -> io::Resu
 
 fn write_site_records(out: &mut Output, robots: &Robots) -> io::Result<()> {
     write_section(out, "For every crawler", robots.records().filter(is_for_the_site))
-}
-
-fn is_for_the_site(record: &Record<'_>) -> bool {
-    matches!(record.field(), Field::Sitemap | Field::Host | Field::CleanParam | Field::License)
 }
 
 /// Writes some records under a heading, or nothing if there are none.

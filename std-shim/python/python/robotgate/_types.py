@@ -6,7 +6,7 @@ Only those that Protego has are tuples. The rest can gain a field without breaki
 import dataclasses
 from dataclasses import dataclass
 from datetime import time
-from typing import Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 
 class RequestRate(NamedTuple):
@@ -34,6 +34,10 @@ class Record:
     value: str
 
 
+def _span(span: dict[str, int]) -> tuple[int, int]:
+    return span["start"], span["end"]
+
+
 @dataclass(frozen=True)
 class Fix:
     """An edit: put `replacement` in place of the bytes in `span`.
@@ -44,7 +48,7 @@ class Fix:
     description: str
     span: tuple[int, int]
     replacement: bytes
-    safe: bool = False
+    safe: bool
 
 
 @dataclass(frozen=True)
@@ -60,13 +64,24 @@ class Finding:
     span: tuple[int, int]
     message: str
     explanation: str
+    related_span: tuple[int, int] | None
     fix: Fix | None
     omitted: int
+
+    @classmethod
+    def _from_json(cls, fields: dict[str, Any]) -> "Finding":
+        fields["span"] = _span(fields["span"])
+        if related := fields["related_span"]:
+            fields["related_span"] = _span(related)
+        if fix := fields["fix"]:
+            fix.update(span=_span(fix["span"]), replacement=fix["replacement"].encode())
+            fields["fix"] = Fix(**fix)
+        return cls(**fields)
 
 
 @dataclass(frozen=True)
 class Change:
-    """One difference in effect between two files: a line of `robotgate diff --json`."""
+    """One difference in effect between two files, as in `robotgate diff --json`."""
 
     agents: tuple[str, ...]
     change: str
@@ -75,6 +90,13 @@ class Change:
     new_line: int | None
     old_value: str | None
     new_value: str | None
+
+    @classmethod
+    def _from_json(cls, fields: dict[str, Any], seen: dict[object, object]) -> "Change":
+        # Changes for the same agents share one tuple, since a file may name thousands.
+        agents = tuple(fields["agents"])
+        fields["agents"] = seen.setdefault(agents, agents)
+        return cls(**fields)
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,19 @@
+//! Blocking and unblocking known crawlers by an edit.
+
 use std::collections::BTreeSet;
 use std::{env, fs};
 
 use robotgate::analysis::Reach;
+use robotgate::analysis::owner::set_blocked;
 use robotgate::crawlers::{Crawler, Purpose};
-use robotgate::{Agent, Dialect};
+use robotgate::{Agent, Dialect, Options, Robots, lint};
 
-use super::{TOO_LARGE, set_blocked};
-use crate::editor::Decoded;
-use crate::reading::{Dialects, parse};
+fn parse(text: &str, dialect: Dialect) -> Robots {
+    Robots::parse_with(text, &Options::new().with_dialect(dialect))
+}
 
 fn edit(text: &str, name: &str, is_blocked: bool) -> String {
-    set_blocked(text, &[Crawler::find(name).unwrap()], is_blocked, Dialects::Automatic).unwrap()
+    set_blocked(text, &[Crawler::find(name).unwrap()], is_blocked, None).unwrap()
 }
 
 /// Writes a file on one line: `|` ends a line, and `@` stands for `User-agent: `.
@@ -80,10 +83,10 @@ fn unblocking_returns_a_crawler_to_the_rules_for_all() {
 fn a_file_at_the_size_limit_is_refused() {
     let text = format!("User-agent: *\n{}", "Disallow: /a\n".repeat(40_000));
     let crawlers = [Crawler::find("GPTBot").unwrap()];
-    assert_eq!(set_blocked(&text, &crawlers, true, Dialects::Automatic), Err(TOO_LARGE));
+    assert!(set_blocked(&text, &crawlers, true, None).unwrap_err().contains("size limit"));
 }
 
-/// Checks an edit with the library alone, without the code that made and proved it.
+/// Checks an edit without the code that made and proved it.
 fn assert_sound(old: &str, new: &str, crawlers: &[&Crawler], is_blocked: bool, label: &str) {
     let [lenient, google] =
         [Dialect::Lenient, Dialect::Google].map(|it| [parse(old, it), parse(new, it)]);
@@ -116,7 +119,7 @@ fn a_purpose_is_blocked_and_unblocked_in_every_real_file() {
     let (mut files, mut too_large, mut refused) = (0, 0, Vec::new());
     let entries = fs::read_dir(env::var("CORPUS").unwrap()).unwrap();
     for path in entries.map(|entry| entry.unwrap().path()).collect::<BTreeSet<_>>() {
-        let text = Decoded::new(&fs::read(&path).unwrap()).text;
+        let text = lint::recode(&fs::read(&path).unwrap());
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         files += 1;
         if parse(&text, Dialect::Lenient).document().is_truncated() {
@@ -129,7 +132,7 @@ fn a_purpose_is_blocked_and_unblocked_in_every_real_file() {
             let mut old = text.clone();
             for is_blocked in [true, false] {
                 let label = format!("{}, {purpose}, blocked: {is_blocked}", path.display());
-                match set_blocked(&old, &crawlers, is_blocked, Dialects::Automatic) {
+                match set_blocked(&old, &crawlers, is_blocked, None) {
                     Ok(new) => {
                         assert_sound(&old, &new, &crawlers, is_blocked, &label);
                         old = new;

@@ -1,39 +1,20 @@
-//! `robotgate check` and `robotgate show`, on files.
+//! `robotgate check`.
 
-use std::fs;
 use std::io::{self, Read};
-use std::process::{Command, Stdio};
-use std::thread;
 
 use serde_json::{Value, json};
+
+use crate::folder::{Folder, Ran, json_lines};
 
 const SAMPLE: &[u8] = b"User-agent: *\nDisallow: /cart\nAllow: /cart/help\nCrawl-delay: 2\n\
     User-agent: Googlebot\nDisallow: /g\nContent-Signal: ai-train=no\nSitemap: https://example.com/s.xml\n";
 
-/// Runs the command in a folder where `robots.txt` holds `text`, for its status, stdout and stderr.
-fn run(text: &[u8], args: &str, mut input: impl Read + Send) -> (i32, String, String) {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("robots.txt"), text).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_robotgate"));
-    command.current_dir(&folder).env_remove("CLICOLOR_FORCE").args(args.split(' '));
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    let mut stdin = child.stdin.take().unwrap();
-    let output = thread::scope(|scope| {
-        // The command may rightly stop reading, which fails the copy.
-        scope.spawn(move || io::copy(&mut input, &mut stdin));
-        child.wait_with_output().unwrap()
-    });
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    (output.status.code().unwrap(), stdout, stderr)
+fn run(text: &[u8], args: &str, input: impl Read + Send) -> Ran {
+    Folder::with_robots(text).pipe(args, input)
 }
 
-fn run_on_sample(args: &str) -> (i32, String, String) {
-    run(SAMPLE, args, io::empty())
-}
-
-fn parse(lines: &str) -> Vec<Value> {
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+fn run_on_sample(args: &str) -> Ran {
+    Folder::with_robots(SAMPLE).run(args)
 }
 
 #[test]
@@ -61,20 +42,60 @@ fn flags_choose_the_group_and_the_dialect() {
     }
 }
 
+/// The tester's browser tests run the same table.
+#[test]
+fn the_command_agrees_with_the_page_about_googlebot() {
+    let cases = include_str!("../../../tester/test/googlebot.json");
+    for case in serde_json::from_str::<Vec<Value>>(cases).unwrap() {
+        let [file, url] = ["file", "url"].map(|key| case[key].as_str().unwrap());
+        for agent in ["Googlebot", "Bingbot"] {
+            let (status, ..) =
+                Folder::with_robots(file).run(&format!("check robots.txt {agent} {url}"));
+            let verdict = ["allowed", "disallowed", "invalid"][usize::try_from(status).unwrap()];
+            assert_eq!(verdict, case[agent], "{agent}: {file}");
+        }
+    }
+}
+
+#[test]
+fn each_crawler_has_its_own_dialect_unless_one_is_chosen() {
+    let folder = Folder::with_robots("User-agent: *\nDisllow: /a");
+    let args = "check robots.txt Googlebot -a Bot /a";
+    let wanted = "Googlebot  allowed     /a  (no rule matches), as Google reads the file\n\
+        Bot        disallowed  /a  (line 2: Disallow: /a)\n";
+    assert_eq!(folder.run(args).1, wanted);
+    for (flag, dialects, verdicts) in [
+        ("", ["google", "lenient"], [true, false]),
+        (" --dialect lenient", ["lenient"; 2], [false; 2]),
+        (" --dialect google", ["google"; 2], [true; 2]),
+    ] {
+        let rows = folder.json(&format!("{args} --json{flag}"));
+        assert_eq!([&rows[0]["dialect"], &rows[1]["dialect"]], dialects);
+        assert_eq!([&rows[0]["allowed"], &rows[1]["allowed"]], verdicts);
+    }
+    assert_eq!(folder.run("check robots.txt Googlebot a --dialect google").0, 0);
+}
+
 #[test]
 fn an_unusable_url_is_an_error_and_the_others_are_still_answered() {
     let list = format!("example.com/a\n/{}\n/cart\n", "a".repeat(100_000));
     let (code, stdout, stderr) = run(SAMPLE, "check robots.txt Bot --json", list.as_bytes());
-    let answers = parse(&stdout);
+    let answers = json_lines(&stdout);
     assert_eq!((code, answers.len()), (2, 3));
     assert_eq!(
         answers[0],
-        json!({"url": "example.com/a", "allowed": false, "reason": "ambiguous_url", "line": null, "rule": null})
+        json!({
+            "agent": "Bot", "dialect": "lenient",
+            "url": "example.com/a", "allowed": false, "reason": "ambiguous_url", "line": null, "rule": null,
+        })
     );
     assert_eq!(answers[1]["reason"], "url_too_long");
     assert_eq!(
         answers[2],
-        json!({"url": "/cart", "allowed": false, "reason": "rule", "line": 2, "rule": "/cart"})
+        json!({
+            "agent": "Bot", "dialect": "lenient",
+            "url": "/cart", "allowed": false, "reason": "rule", "line": 2, "rule": "/cart",
+        })
     );
     let [first, second] = stderr.lines().collect::<Vec<_>>()[..] else { panic!("{stderr}") };
     assert!(first.contains("ambiguous") && second.contains("16,384") && second.len() < 200);
@@ -104,7 +125,7 @@ fn an_odd_file_gets_a_warning() {
         (b"\xFF\xFEa\0", "UTF-16"),
         (b"{\\rtf1\\ansi User-agent: *\\par Disallow: /}", "RTF"),
         (b"\"User-agent: *\"\n\"Disallow: /\"", "not understood"),
-        (b"\x1F\x8B\x08\0", "compressed"),
+        (b"\x1F\x8B\x08\0", "gzip"),
         (&vec![b'#'; 512_001], "cut"),
     ] {
         let (code, _, stderr) = run(text, "check robots.txt Bot / --dialect strict", io::empty());
@@ -154,35 +175,5 @@ fn control_characters_never_reach_the_terminal() {
                 "{stdout}"
             );
         }
-    }
-}
-
-#[test]
-fn show_lists_the_file_or_what_one_agent_obeys() {
-    let file = &parse(&run_on_sample("show robots.txt --json").1)[0];
-    assert_eq!(
-        file["groups"][0]["rules"][1],
-        json!({"line": 3, "allow": true, "pattern": "/cart/help"})
-    );
-    assert_eq!(file["sitemaps"], json!(["https://example.com/s.xml"]));
-
-    let star = &parse(&run_on_sample("show robots.txt --agent Bot --json").1)[0];
-    assert_eq!(
-        [&star["selection"], &star["crawl_delay"], &star["signals"]],
-        [&json!("star"), &json!(2.0), &json!([])]
-    );
-
-    let (_, plain, _) = run_on_sample("show robots.txt --agent Googlebot");
-    assert!(
-        plain.contains("ai-train=no") && plain.contains("s.xml") && !plain.contains("/cart"),
-        "{plain}"
-    );
-}
-
-#[test]
-fn there_are_completions_and_each_help_has_examples() {
-    assert!(run_on_sample("completions bash").1.contains("--ignore-star"));
-    for command in ["check", "show", "lint", "fetch", "tags", "scan", "filter"] {
-        assert!(run_on_sample(&format!("{command} --help")).1.contains("Examples:"), "{command}");
     }
 }

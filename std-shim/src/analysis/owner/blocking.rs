@@ -3,37 +3,37 @@
 //! A blocked crawler may fetch nothing. An unblocked one goes back to its other groups, or to the
 //! `*` groups, and is given a group that allows everything only if those would still block it.
 
-#[cfg(test)]
-mod tests;
-
 use std::collections::{BTreeMap, BTreeSet};
 
-use robotgate::analysis::Reach;
-use robotgate::crawlers::Crawler;
-use robotgate::matching::Rule;
-use robotgate::{Agent, Dialect, Field, Group, Record, Selection, text};
+use robotgate_core::matching::Rule;
+use robotgate_core::{Agent, Dialect, Document, Field, Options, Record, Selection};
 
-use crate::changes::{Diff, name_of};
-use crate::reading::{Dialects, File, parse};
+use super::readings::Readings;
+use crate::analysis::change::name_of;
+use crate::analysis::reach::Reach;
+use crate::crawlers::Crawler;
+use crate::robots::{Group, Robots};
+use crate::text;
 
 const TOO_LARGE: &str = "the file would be past the size limit, where crawlers stop reading";
 const TANGLED: &str = "no small edit does that without affecting another crawler";
 
 /// Returns `text`, whose lines all end in LF or all in CRLF, with `crawlers` blocked or unblocked.
-pub(crate) fn set_blocked(
+///
+/// # Errors
+/// With the reason in words, if no such edit can be made.
+pub fn set_blocked(
     text: &str,
     crawlers: &[&Crawler],
     is_blocked: bool,
-    mut dialects: Dialects,
+    chosen: Option<Dialect>,
 ) -> Result<String, &'static str> {
     // Google's parser cannot address a name with a digit, but does not speak for such crawlers.
-    if dialects == Dialects::Only(Dialect::Google) {
-        dialects = Dialects::Automatic;
-    }
+    let chosen = chosen.filter(|&dialect| dialect != Dialect::Google);
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let (given, text) = (text, &text.replace(newline, "\n"));
     let targets = crawlers.iter().map(|crawler| crawler.agent()).collect();
-    let wish = Wish { targets, is_blocked, dialects };
+    let wish = Wish { targets, is_blocked, chosen };
     let wish = Wish { targets: wish.unmet_in(text), ..wish };
     if wish.targets.is_empty() {
         return Ok(given.into());
@@ -43,7 +43,7 @@ pub(crate) fn set_blocked(
     for draft in [wish.leave_groups(&pinned), pinned] {
         let edited = wish.add_groups(&draft);
         let served = edited.replace('\n', newline);
-        if parse(&served, Dialect::Lenient).document().is_truncated() {
+        if Robots::parse(&served).document().is_truncated() {
             return Err(TOO_LARGE);
         } else if wish.unmet_in(&edited).is_empty() && wish.spares_others(text, &edited) {
             return Ok(served);
@@ -55,16 +55,19 @@ pub(crate) fn set_blocked(
 struct Wish {
     targets: Vec<Agent>,
     is_blocked: bool,
-    dialects: Dialects,
+    chosen: Option<Dialect>,
 }
 
 impl Wish {
+    fn read(&self, text: &str) -> Readings {
+        Readings::parse(text, self.chosen, Options::DEFAULT_SIZE_LIMIT)
+    }
+
     /// The targets that `text` does not yet treat as wished.
     fn unmet_in(&self, text: &str) -> Vec<Agent> {
-        let file = File::new(text.as_bytes());
-        let reach = |agent: &Agent| file.read(self.dialects.of(agent)).obeyed_by(agent).reach();
-        let unmet = self.targets.iter().filter(|it| (reach(it) == Reach::None) != self.is_blocked);
-        unmet.copied().collect()
+        let is_shut = self.read(text).map_rules(&self.targets, |it| it.reach() == Reach::None);
+        let unmet = self.targets.iter().zip(is_shut).filter(|&(_, it)| it != self.is_blocked);
+        unmet.map(|(&agent, _)| agent).collect()
     }
 
     fn is_target(&self, name: &str) -> bool {
@@ -78,23 +81,22 @@ impl Wish {
             self.is_target(name_of(agent))
                 || stems.map(|(stem, _)| stem).any(|it| it.eq_ignore_ascii_case(name_of(agent)))
         };
-        let diff = Diff::new(old.as_bytes(), new.as_bytes(), self.dialects);
-        diff.parts.iter().all(|(agents, _)| !agents.is_empty() && agents.iter().all(is_expected))
+        let sections = self.read(old).diff(&self.read(new));
+        sections.iter().all(|it| !it.agents().is_empty() && it.agents().iter().all(is_expected))
     }
 
     /// Names the crawlers that fall back to a target in the groups that they obey now.
     fn pin_followers(&self, text: &str) -> String {
-        let (file, mut draft, mut free) =
-            (File::new(text.as_bytes()), Draft::new(text), Vec::new());
+        let (file, mut draft, mut free) = (self.read(text), Draft::new(text), Vec::new());
         for agent in Crawler::ALL.iter().map(Crawler::agent) {
             if self.is_target(name_of(&agent)) || !agent.names().any(|name| self.is_target(name)) {
                 continue;
             }
-            let reading = file.read(self.dialects.of(&agent));
+            let reading = file.of(&agent).document();
             if reading.selection(&agent) == Selection::None {
                 free.push(agent);
             } else if reading.selection(&without_fallbacks(&agent)) != Selection::Named {
-                draft.join(&agent, &reading.lines_addressing(&agent));
+                draft.join(&agent, &reading, &agent);
             }
         }
         append_group(draft.finish(), &free, &["Disallow:".into()])
@@ -102,7 +104,6 @@ impl Wish {
 
     /// Takes the targets out of the groups that stand in the way.
     fn leave_groups(&self, text: &str) -> String {
-        let is_agent = |record: &Record<'_>| record.field() == Field::UserAgent;
         // A line that names other crawlers too is left as it is.
         let leaves = |record: &Record<'_>| {
             let agent = Agent::exact(&text::to_str(record.value()));
@@ -111,7 +112,7 @@ impl Wish {
         let all_leave =
             |records: &[Record<'_>]| records.iter().all(|it| !is_agent(it) || leaves(it));
 
-        let (robots, mut draft) = (parse(text, self.dialects.general()), Draft::new(text));
+        let (robots, mut draft) = (self.read(text).general, Draft::new(text));
         for group in robots.groups().filter(|group| self.is_hindered_by(group)) {
             let mut records = group.records().to_vec();
             records.retain(|it| is_agent(it) || is_rule(it) || it.field().is_term());
@@ -146,24 +147,24 @@ impl Wish {
 
     /// Gives each target that still needs it a group, which outranks any that it stays in.
     fn add_groups(&self, text: &str) -> String {
-        let (file, mut draft) = (File::new(text.as_bytes()), Draft::new(text));
+        let (file, mut draft) = (self.read(text), Draft::new(text));
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         // Whoever is blocked only by a fallback's group is named too, for all to see.
         let needy = if self.is_blocked { self.targets.clone() } else { self.unmet_in(text) };
         for agent in needy {
-            let (reading, own) = (file.read(self.dialects.of(&agent)), without_fallbacks(&agent));
-            let obeyed = reading.obeyed_by(&own);
-            let star = reading.obeyed_by(&Agent::ANY);
+            let (robots, own) = (file.of(&agent), without_fallbacks(&agent));
+            let obeyed = robots.for_agent(&own);
             if !self.is_blocked
-                && reading.selection(&own) == Selection::None
-                && reading.selection(&Agent::ANY) == Selection::Star
+                && obeyed.selection() == Selection::None
+                && let star = robots.for_agent(&Agent::ANY)
+                && star.selection() == Selection::Star
                 && star.reach() != Reach::None
             {
-                draft.join(&agent, &reading.lines_addressing(&Agent::ANY));
+                draft.join(&agent, &robots.document(), &Agent::ANY);
                 continue;
             }
             let field = if self.is_blocked { "Disallow" } else { "Allow" };
-            let rules = obeyed.rules.iter().filter(|(rule, _)| rule.allows() == self.is_blocked);
+            let rules = obeyed.iter().filter(|(rule, _)| rule.allows() == self.is_blocked);
             let patterns =
                 rules.filter_map(|(rule, _)| self.outrank(&text::to_str(rule.pattern())));
             let patterns: BTreeSet<_> = patterns.chain(["/".into()]).collect();
@@ -191,6 +192,10 @@ fn without_fallbacks(agent: &Agent) -> Agent {
     Agent::ANY.or(name_of(agent)).unwrap_or(*agent).ignoring_star()
 }
 
+fn is_agent(record: &Record<'_>) -> bool {
+    record.field() == Field::UserAgent
+}
+
 fn is_rule(record: &Record<'_>) -> bool {
     matches!(record.field(), Field::Allow | Field::Disallow)
 }
@@ -206,7 +211,8 @@ fn append_group(mut text: String, agents: &[Agent], rules: &[String]) -> String 
     }
     // Names with no rule after them would share the new group's.
     let is_left_open = |&dialect: &Dialect| {
-        parse(&text, dialect).groups().last().is_some_and(|group| group.rules().next().is_none())
+        let robots = Robots::parse_with(&text, &Options::new().with_dialect(dialect));
+        robots.groups().last().is_some_and(|group| group.rules().next().is_none())
     };
     if Dialect::ALL.iter().any(is_left_open) {
         text.push_str("Disallow:\n");
@@ -235,10 +241,10 @@ impl Draft {
         &mut self.0[number - 1]
     }
 
-    /// Names `agent` right below each of these `user-agent` lines.
-    fn join(&mut self, agent: &Agent, numbers: &[usize]) {
-        for &number in numbers {
-            self.line(number).push_str(&agent_line(agent));
+    /// Names `agent` right below each `user-agent` line that `leader` obeys in `file`.
+    fn join(&mut self, agent: &Agent, file: &Document<'_>, leader: &Agent) {
+        for record in file.records_for(leader).filter(is_agent) {
+            self.line(record.line()).push_str(&agent_line(agent));
         }
     }
 
@@ -249,7 +255,7 @@ impl Draft {
     /// Removes a whole group. If it says more than "all" or "nothing", it stays as comments.
     fn retire(&mut self, records: &[Record<'_>]) {
         let is_plain = |record: &Record<'_>| match record.value() {
-            _ if record.field() == Field::UserAgent => true,
+            _ if is_agent(record) => true,
             value => is_rule(record) && (value.is_empty() || matches_everything(value)),
         };
         if !records.iter().all(is_plain) {

@@ -1,29 +1,18 @@
 //! `robotgate lint`. Run with `SNAPSHOTS=overwrite` to accept new output, and to update the manual.
 
 use std::fmt::Write as _;
-use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::{fs, io};
 
-use robotgate::lint::Kind;
+use robotgate::lint::{self, Kind};
 use serde_json::{Value, json};
 use snapbox::{Data, assert_data_eq, file};
 
-/// Runs the command in a folder where `robots.txt` holds `text`, for its status, stdout and stderr.
-fn run(text: impl AsRef<[u8]>, args: &str) -> (i32, String, String) {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("robots.txt");
-    fs::write(&path, text).unwrap();
-    let output =
-        command(folder.path(), args).stdin(fs::File::open(path).unwrap()).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    (output.status.code().unwrap(), stdout, stderr)
-}
+use crate::folder::{Folder, Ran, finish};
 
-fn command(folder: &Path, args: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_robotgate"));
-    command.current_dir(folder).env_remove("CLICOLOR_FORCE").arg("lint").args(args.split(' '));
-    command
+/// Lints with `text` both in `robots.txt` and on standard input.
+fn run(text: impl AsRef<[u8]>, args: &str) -> Ran {
+    Folder::with_robots(&text).pipe(&format!("lint {args}"), text.as_ref())
 }
 
 /// A file with just this fault.
@@ -66,6 +55,16 @@ fn example(kind: Kind) -> Vec<u8> {
             let groups = (0..2_000).map(|n| format!("User-agent: bot/{n}\nDisallow: /a\n"));
             groups.flat_map(String::into_bytes).collect()
         }
+        Kind::GarbledText => star("Disallow: /cafÃ©"),
+        Kind::ConflictMarker => star("<<<<<<< HEAD"),
+        Kind::InvalidComment => star("# robotgate: allow no-index"),
+        Kind::DroppedRules => star("Disallow: /cart\n\nUser-agent: Bingbot\nCrawl-delay: 5"),
+        Kind::MisspelledAgent => "User-agent: CaludeBot\nDisallow: /\n".into(),
+        Kind::BlockedSearchEngine => "User-agent: Bingbot\nDisallow: /\n".into(),
+        Kind::BlockedSearchCrawler => "User-agent: Googlebot-Image\nDisallow: /\n".into(),
+        Kind::RegexSyntax => star("Disallow: /item/[a-z]"),
+        Kind::BlockedSitemap => star("Disallow: /maps\nSitemap: https://example.com/maps/1.xml"),
+        Kind::MisspelledSignal => star("Content-Signal: ai-trian=no"),
         _ => panic!("{kind} has no example"),
     }
 }
@@ -74,7 +73,7 @@ fn example(kind: Kind) -> Vec<u8> {
 fn every_kind_is_rendered_as_its_snapshot() {
     let mut all = String::new();
     for &kind in Kind::ALL {
-        let (status, stdout, _) = run(example(kind), "robots.txt");
+        let (status, stdout, _) = run(example(kind), "robots.txt --notes");
         assert!(stdout.starts_with(&format!("{}[{kind}]", kind.level())), "{stdout}");
         writeln!(all, "{stdout}(exit status {status})\n\n").unwrap();
     }
@@ -123,7 +122,7 @@ fn json_has_one_object_a_finding() {
         "file": "<stdin>", "name": "space-in-pattern", "level": "error", "line": 2, "column": 11,
         "span": span, "message": "`/é b` has a space in it", "related_span": null, "omitted": 0,
         "explanation": Kind::SpaceInPattern.explanation(),
-        "fix": {"description": "write it as `%20`", "span": span, "replacement": "/é%20b"},
+        "fix": {"description": "write it as `%20`", "span": span, "replacement": "/é%20b", "safe": true},
     });
     assert_eq!((status, serde_json::from_str::<Value>(&stdout).unwrap()), (1, wanted));
 }
@@ -176,26 +175,32 @@ fn any_bytes_can_be_rendered() {
     let words =
         "Disallow: |Allow: /|Disalow|:|：| |\t|\n|\r|#|/|$|,|“|e\u{301}|\u{A0}|\u{200D}|\x1B";
     let words: Vec<_> = words.split('|').chain([wide.as_str()]).collect();
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(9309));
+    let (folder, mut rng) = (Folder::with(&[]), fastrand::Rng::with_seed(9309));
     let names: Vec<_> = (0..300).map(|n| format!("{n}.txt")).collect();
     for name in &names {
         let mut text = b"User-agent: *\n".to_vec();
         text.extend((0..12).flat_map(|_| words[rng.usize(..words.len())].bytes()));
         text.retain(|_| rng.u8(..100) > 0);
-        fs::write(folder.path().join(name), text).unwrap();
+        folder.write(name, text);
     }
-    let output = command(folder.path(), &names.join(" ")).output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(1), vec![]));
-    assert!(!output.stdout.contains(&0x1B));
+    let (status, stdout, stderr) = folder.run(&format!("lint {}", names.join(" ")));
+    assert_eq!((status, stderr.as_str()), (1, ""));
+    assert!(!stdout.contains('\x1B'));
 }
 
 #[test]
 fn a_closed_pipe_does_not_hide_an_error() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("robots.txt"), "Sitemap: /s.xml").unwrap();
-    let (reader, writer) = std::io::pipe().unwrap();
+    let folder = Folder::with_robots("Sitemap: /s.xml");
+    let (reader, writer) = io::pipe().unwrap();
     drop(reader);
-    let mut command = command(folder.path(), "robots.txt");
-    let output = command.stdin(Stdio::null()).stdout(writer).output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(1), vec![]));
+    let (status, _, stderr) = finish(folder.command("lint robots.txt").stdout(writer), io::empty());
+    assert_eq!((status, stderr.as_str()), (1, ""));
+}
+
+#[test]
+fn a_raised_size_limit_holds_only_up_to_lints_own() {
+    let folder = Folder::with(&[("small", ""), ("large", &"a\n".repeat(lint::MAX_SIZE))]);
+    let (status, stdout, stderr) = folder.run("lint small large --size-limit 268435456");
+    assert_eq!((status, stdout.as_str()), (2, "small: no findings\n"));
+    assert!(stderr.contains("large has over 4194304 bytes, the most that lint reads"), "{stderr}");
 }
