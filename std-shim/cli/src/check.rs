@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::iter;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::{iter, mem};
 
 use anyhow::{Result, ensure};
 use robotgate::analysis::owner::check_as_requested;
@@ -96,7 +96,8 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
                 output::abridged(url)
             ));
         }
-        for (index, (name, rules)) in iter::zip(&names, &all_rules).enumerate() {
+        let mut is_refused = false;
+        for (name, rules) in iter::zip(&names, &all_rules) {
             // Whoever names Google's dialect asks what its parser says of this very text.
             let verdict = if args.reading.is_by_crawler() {
                 check_as_requested(rules, url)
@@ -105,7 +106,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
             };
             count += 1;
             if let Reason::UnusableUrl(cause) = verdict.reason() {
-                if index == 0 {
+                if !mem::replace(&mut is_refused, true) {
                     output::record(Status::Error);
                     out.flush()?;
                     output::error(format_args!("{}: {cause}", output::abridged(url)));
