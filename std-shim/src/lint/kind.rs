@@ -1,7 +1,6 @@
 //! Every kind of finding, with its name, level and explanation.
 
-use std::str::FromStr;
-use std::{error, fmt};
+use std::fmt;
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,7 +45,7 @@ macro_rules! kinds {
             /// Every kind, with related ones side by side. Later releases may add more.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
-            /// The stable name that [`FromStr`] accepts, such as `missing-colon`.
+            /// The stable name, such as `missing-colon`.
             pub const fn as_str(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)+
@@ -175,29 +174,15 @@ kinds! {
     TooComplex = ("too-complex", Note),
 }
 
+impl Kind {
+    /// The kind with this stable name.
+    pub fn find(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.as_str() == name)
+    }
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
     }
 }
-
-impl FromStr for Kind {
-    type Err = UnknownKind;
-
-    fn from_str(name: &str) -> Result<Self, UnknownKind> {
-        Self::ALL.iter().copied().find(|kind| kind.as_str() == name).ok_or(UnknownKind)
-    }
-}
-
-/// The error for a name that is not a [`Kind`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct UnknownKind;
-
-impl fmt::Display for UnknownKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("no finding has this name")
-    }
-}
-
-impl error::Error for UnknownKind {}

@@ -33,7 +33,7 @@ mod useless;
 mod value;
 
 pub use self::fix::{FixError, Fixed, Fixes};
-pub use self::kind::{Kind, Level, UnknownKind};
+pub use self::kind::{Kind, Level};
 #[doc(hidden)]
 pub use self::recode::recode;
 pub use self::report::{Finding, Fix, Report};

@@ -218,7 +218,7 @@ impl<'s> Reporter<'s> {
         };
         let last_line = line.number() + usize::from(line.content().trim_ascii().is_empty());
         for name in names.split(|&byte| byte == b',').map(<[u8]>::trim_ascii) {
-            if let Ok(kind) = String::from_utf8_lossy(name).parse() {
+            if let Some(kind) = Kind::find(&String::from_utf8_lossy(name)) {
                 self.silenced.extend([(line.number(), kind), (last_line, kind)]);
             } else {
                 let quoted = Quote(name);

@@ -2,7 +2,7 @@
 
 use robotgate::analysis::Reach;
 use robotgate::analysis::owner::{Readings, Section};
-use robotgate::{Agent, Dialect, Options, Robots};
+use robotgate::{Agent, Dialect, Robots};
 
 fn read(text: &str) -> Readings {
     Readings::by_crawler(Robots::parse(text))
@@ -33,15 +33,13 @@ fn a_crawler_is_googles_by_its_own_name() {
 }
 
 #[test]
-fn a_file_that_was_read_leniently_is_read_again_as_from_its_bytes() {
+fn google_reads_nothing_past_the_limit_and_nothing_in_utf_16() {
     let text = "User-agent: *\nDisallow-all: /\nAllow: /past-the-limit";
     let utf16 = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (bytes, reach) in [(text.as_bytes().to_vec(), Reach::None), (utf16, Reach::All)] {
-        let lenient = Robots::parse_with(&bytes, &Options::new().with_size_limit(40));
-        for file in [Readings::by_crawler(lenient), Readings::parse(&bytes, None, 40)] {
-            let reaches = file.map_rules(&agents(["A", "Googlebot", "B"]), |it| it.reach());
-            assert_eq!(reaches, [Reach::All, reach, Reach::All]);
-        }
+        let file = Readings::parse(bytes, None, 40);
+        let reaches = file.map_rules(&agents(["A", "Googlebot", "B"]), |it| it.reach());
+        assert_eq!(reaches, [Reach::All, reach, Reach::All]);
     }
 }
 

@@ -346,9 +346,9 @@ fn groups_are_formed_as_the_dialect_forms_them() {
 #[test]
 fn names_read_back() {
     for &kind in Kind::ALL {
-        assert_eq!(kind.as_str().parse(), Ok(kind));
+        assert_eq!(Kind::find(kind.as_str()), Some(kind));
     }
-    assert!("no-such-name".parse::<Kind>().is_err());
+    assert_eq!(Kind::find("no-such-name"), None);
 }
 
 #[test]

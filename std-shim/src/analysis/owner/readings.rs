@@ -21,10 +21,9 @@ pub struct Readings {
 impl Readings {
     /// Reads `text` in the `chosen` dialect, or with none, in that of each crawler.
     pub fn parse(text: impl AsRef<[u8]>, chosen: Option<Dialect>, size_limit: usize) -> Self {
-        let options = Options::new().with_size_limit(size_limit);
-        let read = |dialect| Robots::parse_with(&text, &options.with_dialect(dialect));
-        let google = chosen.is_none().then(|| read(Dialect::Google));
-        Self { general: read(chosen.unwrap_or_default()), google }
+        let options = Options::new().with_dialect(chosen.unwrap_or_default());
+        let robots = Robots::parse_with(text, &options.with_size_limit(size_limit));
+        if chosen.is_some() { Self::uniform(robots) } else { Self::by_crawler(robots) }
     }
 
     /// Judges every crawler in the dialect that `robots` was read in.
