@@ -1,4 +1,4 @@
-//! In both crates, imports point one way and name the module that defines the item.
+//! In each crate, imports point one way and name the module that defines the item.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -19,12 +19,18 @@ fn names_from_root(path: &Path, depth: usize) -> BTreeSet<String> {
     let code = code.join("\n").replace(&"super::".repeat(depth), "crate::");
     let name =
         |rest: &str| rest.chars().take_while(|&it| it.is_alphanumeric() || it == '_').collect();
-    code.split("crate::").skip(1).map(name).collect()
+    let names = |rest: &str| -> Vec<String> {
+        let list = rest.strip_prefix('{').and_then(|list| list.split('}').next());
+        list.map_or_else(|| vec![name(rest)], |it| it.split(',').map(str::trim).map(name).collect())
+    };
+    code.split("crate::").skip(1).flat_map(names).collect()
 }
 
 fn imports(source: &str) -> Imports {
     let paths = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(source)).unwrap();
-    let paths = paths.map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("lib.rs"));
+    let paths = paths
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| !path.ends_with("lib.rs") && !path.ends_with("main.rs"));
     paths
         .map(|path| (path.file_stem().unwrap().to_str().unwrap().into(), names_from_root(&path, 1)))
         .collect()
@@ -45,9 +51,12 @@ fn tangled(mut imports: Imports) -> Imports {
 
 #[test]
 fn modules_form_layers() {
-    for (source, module, lower) in
-        [("../core/src", "table", "document"), ("src", "robots", "rules")]
-    {
+    for (source, module, lower) in [
+        ("../core/src", "table", "document"),
+        ("src", "robots", "rules"),
+        ("cli/src", "scan", "inputs"),
+        ("python/src", "robots", "rules"),
+    ] {
         let mut imports = imports(source);
         assert_eq!(tangled(imports.clone()), Imports::new(), "in {source}");
         imports.get_mut(lower).unwrap().insert(module.into());

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use crate::RULES;
+use crate::folder::{run, run_with};
 use crate::server::{Server, reply};
-use crate::{RULES, run, run_with};
 
 const PAGES: &str = "<urlset><url><loc>/open</loc><lastmod>2026-01-02</lastmod></url>\
                      <url><loc>/private</loc></url></urlset>";

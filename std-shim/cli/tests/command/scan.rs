@@ -1,73 +1,29 @@
 //! `robotgate scan` and `robotgate filter`, run as a user runs them.
 
-use std::fs;
-use std::io::{Read, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use flate2::Compression;
-use flate2::read::GzEncoder;
-use serde_json::{Value, json};
-use tempfile::{NamedTempFile, TempDir};
+use serde_json::json;
+
+use crate::archive::{gzip, response};
+use crate::folder::Folder;
 
 const SHOP: &str = "User-agent: GPTBot\nDisallow: /\n\nUser-agent: *\nCrawl-delay: 1.5\n\
     Content-Signal: ai-train=no\nDisallow: /cart\nSitemap: https://shop.example/s.xml\n";
 
-struct Run {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Run {
-    fn rows(&self) -> Vec<Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-
-    fn column(&self, name: &str) -> Value {
-        self.rows().iter().map(|row| row[name].clone()).collect()
-    }
-}
-
-fn command(folder: &TempDir, args: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_robotgate"));
-    command.current_dir(folder).args(args.split(' '));
-    command.stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-fn run(folder: &TempDir, args: &str, stdin: impl AsRef<[u8]>) -> Run {
-    let mut file = NamedTempFile::new().unwrap();
-    file.write_all(stdin.as_ref()).unwrap();
-    let output = command(folder, args).stdin(file.reopen().unwrap()).output().unwrap();
-    Run {
-        code: output.status.code().unwrap(),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
-}
-
-fn folder_of(files: &[(&str, &[u8])]) -> TempDir {
-    let folder = TempDir::new().unwrap();
+fn folder_of(files: &[(&str, &[u8])]) -> Folder {
+    let folder = Folder::with(&[]);
     for (name, bytes) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
+        folder.write(name, bytes);
     }
     folder
 }
 
-/// A gzipped response record. `head` is the status, then any header lines.
+fn run(folder: &Folder, args: &str, stdin: impl AsRef<[u8]>) -> crate::folder::Run {
+    folder.pipe(args, stdin.as_ref()).into()
+}
+
 fn member(url: &str, head: &str, body: &str) -> Vec<u8> {
-    let block = format!("HTTP/1.1 {head}\r\n\r\n{body}");
-    let record = format!(
-        "WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\n\
-         Content-Length: {}\r\n\r\n{block}\r\n\r\n",
-        block.len()
-    );
-    let mut member = Vec::new();
-    GzEncoder::new(record.as_bytes(), Compression::fast()).read_to_end(&mut member).unwrap();
-    member
+    gzip(response(url, head, body))
 }
 
 fn sites() -> Vec<u8> {
@@ -93,7 +49,7 @@ fn scan_prints_a_row_for_each_response_and_agent() {
         "crawl_delay": 1.5, "sitemaps": ["https://shop.example/s.xml"],
         "signals": ["ai-train=no"], "truncated": false, "reach": "some",
     });
-    assert_eq!(scan.rows()[1], expected);
+    assert_eq!(scan.json()[1], expected);
 }
 
 #[test]
@@ -129,7 +85,7 @@ fn the_order_does_not_depend_on_the_threads() {
     let (folder, sites) = (folder_of(&[]), sites());
     for n in 0..300 {
         let copies = if n % 100 == 0 { 500 } else { 1 };
-        fs::write(folder.path().join(format!("{n}.warc.gz")), sites.repeat(copies)).unwrap();
+        folder.write(&format!("{n}.warc.gz"), sites.repeat(copies));
     }
     let alone = run(&folder, "scan . -a A --threads 1", "").stdout;
     assert_eq!(alone.lines().count(), 4 * (297 + 3 * 500));
@@ -188,7 +144,7 @@ fn text_from_a_site_stays_text() {
 #[test]
 fn a_closed_pipe_is_a_quiet_exit() {
     let folder = folder_of(&[("a.warc.gz", &sites().repeat(1000))]);
-    let mut child = command(&folder, "scan a.warc.gz a.warc.gz -a A -j 2").spawn().unwrap();
+    let mut child = folder.command("scan a.warc.gz a.warc.gz -a A -j 2").spawn().unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));

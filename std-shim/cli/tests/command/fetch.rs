@@ -1,9 +1,11 @@
 //! `robotgate fetch`, and a site's URL in place of a file.
 
 use serde_json::json;
+use std::sync::{Arc, Barrier};
 
+use crate::RULES;
+use crate::folder::{run, run_with};
 use crate::server::{Server, reply};
-use crate::{RULES, run, run_with};
 
 fn moved_site() -> Server {
     Server::replying(|target| match target {
@@ -109,4 +111,63 @@ fn show_takes_a_site_in_place_of_a_file() {
         let run = run(&["show", &Server::always(reply(status, "")).url(path)]);
         assert!(run.code == code && run.stderr.contains(message), "{}", run.stderr);
     }
+}
+
+#[test]
+fn origins_are_asked_at_once_and_answered_in_order() {
+    // No site answers until all have been asked.
+    let gate = Arc::new(Barrier::new(3));
+    let sites = [(); 3].map(|()| {
+        let gate = Arc::clone(&gate);
+        Server::replying(move |_| {
+            gate.wait();
+            reply("200 OK", RULES)
+        })
+    });
+    let urls: Vec<_> = (0..300).map(|n| sites[n / 100].url(&format!("/{n}"))).collect();
+    let run = run_with(&["fetch", "TestBot", "--json"], &urls.join("\n"), &[]);
+    assert_eq!(run.code, 0);
+    assert_eq!(run.json().iter().map(|it| it["url"].as_str().unwrap()).collect::<Vec<_>>(), urls);
+    assert!(sites.iter().all(|site| site.heads().len() == 1));
+}
+
+#[test]
+fn a_store_spares_the_next_run_its_requests() {
+    let sites = [reply("200 OK", RULES), reply("503 Busy", "")].map(Server::always);
+    let folder = tempfile::tempdir().unwrap();
+    let (store, urls) =
+        (folder.path().join("robots.db"), sites.each_ref().map(|it| it.url("/private")));
+    let args = ["fetch", "TestBot", "--store", store.to_str().unwrap(), &urls[0], &urls[1]];
+    let (first, second) = (run(&args), run(&args));
+    assert_eq!((second.code, second.stdout, &*second.stderr), (1, first.stdout, ""));
+    assert!(sites.iter().all(|site| site.heads().len() == 1));
+
+    std::fs::write(&store, "notes, not a store").unwrap();
+    let refused = run(&args);
+    assert!(refused.code == 2 && refused.stderr.contains("not a store"), "{}", refused.stderr);
+}
+
+#[test]
+fn a_variable_that_cannot_be_used_is_an_error() {
+    let site = Server::always(reply("404 No", ""));
+    for variable in [
+        ("ALL_PROXY", "socks://127.0.0.1"),
+        ("http_proxy", "http://127.0.0.1 "),
+        ("HTTPS_PROXY", "http://me:se^cret@127.0.0.1"),
+    ] {
+        let run = run_with(&["fetch", "TestBot", &site.url("/")], "", &[variable]);
+        assert!(run.code == 2 && run.stderr.contains(variable.0), "{}", run.stderr);
+        assert!(!run.stderr.contains("cret"));
+    }
+    assert!(site.heads().is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_empty_variable_does_not_hide_its_twin() {
+    let (site, proxy) =
+        (Server::always(reply("404 No", "")), Server::always(reply("200 OK", RULES)));
+    let variables = [("HTTP_PROXY", ""), ("http_proxy", &proxy.url(""))];
+    assert_eq!(run_with(&["fetch", "TestBot", &site.url("/private")], "", &variables).code, 1);
+    assert!(site.heads().is_empty());
 }

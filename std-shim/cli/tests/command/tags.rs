@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use crate::RULES;
+use crate::folder::{run, run_with};
 use crate::server::{Server, reply};
-use crate::{RULES, run, run_with};
 
 const PAGE: &str = "<meta name=robots content='noarchive, max-snippet:x, no\u{1B}odp'>\
                     <a href=/a>.</a><a href=/b rel=nofollow>.</a><meta name=robots content=none>";
@@ -74,5 +75,36 @@ fn a_page_that_cannot_be_read_is_an_error() {
     for (source, cause) in [(&*site().url("/gone"), "HTTP 404"), ("gone.html", "read gone.html")] {
         let run = run(&["tags", "TestBot", source]);
         assert!(run.code == 2 && run.stderr.contains(cause), "{}", run.stderr);
+    }
+}
+
+const SAVED: &str = "HTTP/2 200\r\ntdm-reservation: 1\r\ncontent-usage: train-ai=n\r\n\r\n\
+                     <p><meta name=robots content=noindex><a href=/ad rel=sponsored>";
+
+#[test]
+fn a_saved_response_gives_its_headers_and_body_tags() {
+    let expected = "\
+index     no
+follow    yes
+applies   noindex
+applies   tdm-reservation
+signal    train-ai=n
+link      /ad  (sponsored)
+";
+    assert_eq!(run_with(&["tags", "TestBot", "--links"], SAVED, &[]).stdout, expected);
+
+    let head = &run_with(&["tags", "TestBot", "--head-only", "--json"], SAVED, &[]).json()[0];
+    assert_eq!(head["ignored"], json!([{"directive": "noindex", "reason": "outside_head"}]));
+    assert_eq!(
+        head["signals"],
+        json!([{"field": "content-usage", "key": "train-ai", "value": "n", "permits": false}])
+    );
+}
+
+#[test]
+fn what_is_no_page_is_an_error_or_a_warning() {
+    for (input, code, message) in [("%PDF-1.7", 2, "it is PDF"), ("noindex", 0, "holds no HTML")] {
+        let run = run_with(&["tags", "TestBot"], input, &[]);
+        assert!(run.code == code && run.stderr.contains(message), "{}", run.stderr);
     }
 }

@@ -1,32 +1,23 @@
 //! Lists and tables of URLs as people save them, and what a closed pipe leaves of the status.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use tempfile::TempDir;
+use crate::archive::{gzip, response};
+use crate::folder::{Folder, Ran, finish};
 
 const CLEAN: &str = "https://shop.test/a.pdf\nhttps://shop.test/b,c\n/thé/\n";
 
-fn check(args: &[&str]) -> (TempDir, Command) {
-    let folder = tempfile::tempdir().unwrap();
-    let rules = "User-agent: *\nDisallow: /*.pdf$\nDisallow: /thé/";
-    fs::write(folder.path().join("robots.txt"), rules).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_robotgate"));
-    command.current_dir(&folder).env_remove("CLICOLOR_FORCE");
-    command.args(["check", "robots.txt", "Bot"]).args(args);
+fn check(args: &[&str]) -> (Folder, Command) {
+    let folder = Folder::with_robots("User-agent: *\nDisallow: /*.pdf$\nDisallow: /thé/");
+    let command = folder.command_with(&[&["check", "robots.txt", "Bot"], args].concat());
     (folder, command)
 }
 
-fn run(args: &[&str], list: impl AsRef<[u8]>) -> (i32, String, String) {
-    let (folder, mut command) = check(args);
-    let path = folder.path().join("list");
-    fs::write(&path, list).unwrap();
-    let output = command.stdin(File::open(path).unwrap()).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    (output.status.code().unwrap(), stdout, stderr)
+fn run(args: &[&str], list: impl AsRef<[u8]>) -> Ran {
+    let (_folder, mut command) = check(args);
+    finish(&mut command, list.as_ref())
 }
 
 fn utf16(text: &str) -> Vec<u8> {
@@ -37,13 +28,12 @@ fn utf16(text: &str) -> Vec<u8> {
 fn headers_quotes_comments_and_gzip_leave_the_clean_answers() {
     let clean = run(&[], CLEAN);
     assert_eq!((clean.0, clean.1.matches("disallowed").count(), &*clean.2), (1, 2, ""));
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
-    gzip.write_all(CLEAN.as_bytes()).unwrap();
     for list in [
         format!("\u{FEFF}Address\r\n{CLEAN}").into(),
         format!("# pages, by hand\n{CLEAN}#/x.pdf").into(),
         "\"url\"\r\"https://shop.test/a.pdf\"\r\"https://shop.test/b,c\"\r'/thé/'".into(),
-        gzip.finish().unwrap(),
+        gzip(CLEAN),
+        zstd::bulk::compress(CLEAN.as_bytes(), 1).unwrap(),
     ] {
         assert_eq!(run(&[], &list), clean, "{}", list.escape_ascii());
     }
@@ -164,18 +154,14 @@ fn an_agent_that_looks_like_a_header_gets_a_warning() {
 #[test]
 fn a_list_of_paths_is_read_like_any_other() {
     let (folder, _) = check(&[]);
-    fs::copy(folder.path().join("robots.txt"), folder.path().join("a, b.txt")).unwrap();
+    fs::copy(folder.path("robots.txt"), folder.path("a, b.txt")).unwrap();
     let scan = |list: &[u8], args: &[&str]| {
-        fs::write(folder.path().join("list"), list).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_robotgate"));
-        command.current_dir(&folder).args(["scan", "-a", "Bot", "--files-from", "list"]);
-        command.args(args).output().unwrap()
+        fs::write(folder.path("list"), list).unwrap();
+        folder.command("scan -a Bot --files-from list").args(args).output().unwrap()
     };
     let clean = scan(b"robots.txt\na, b.txt\n", &[]);
     assert_eq!(String::from_utf8_lossy(&clean.stdout).matches(".txt").count(), 2);
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
-    gzip.write_all(b"robots.txt\na, b.txt\n").unwrap();
-    assert_eq!(scan(&gzip.finish().unwrap(), &[]), clean);
+    assert_eq!(scan(&gzip("robots.txt\na, b.txt\n"), &[]), clean);
     assert_eq!(scan(b"# May\r'robots.txt'\r\"a, b.txt\"\r", &[]), clean);
     let table = b"size;path\n1;robots.txt\n2;a, b.txt\n";
     assert_eq!(scan(table, &["--column", "path"]), clean);
@@ -189,21 +175,12 @@ fn a_list_of_paths_is_read_like_any_other() {
 #[test]
 fn fetch_and_filter_take_a_column_too() {
     let (folder, _) = check(&[]);
-    let body = "HTTP/1.1 200 OK\r\n\r\nUser-agent: *\nDisallow: /a$";
-    let archive = format!(
-        "WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: https://shop.test/robots.txt\r\n\
-         WARC-Date: 2025-05-01T00:00:00Z\r\nContent-Length: {}\r\n\r\n{body}\r\n\r\n",
-        body.len()
+    folder.write(
+        "a.warc",
+        response("https://shop.test/robots.txt", "200 OK", "User-agent: *\nDisallow: /a$"),
     );
-    fs::write(folder.path().join("a.warc"), archive).unwrap();
-    let run = |args: &[&str], table: &str| {
-        let path = folder.path().join("table");
-        fs::write(&path, table).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_robotgate"));
-        command.current_dir(&folder).args(args).args(["--column", "url"]);
-        String::from_utf8(command.stdin(File::open(path).unwrap()).output().unwrap().stdout)
-            .unwrap()
-    };
+    let run =
+        |args: &[&str], table: &str| folder.feed(&(args.join(" ") + " --column url"), table).stdout;
     let table = "url,n\nhttps://shop.test/a,1\nhttps://shop.test/b,2\n";
     assert_eq!(run(&["filter", "-a", "Bot", "a.warc"], table), "url,n\nhttps://shop.test/b,2\n");
     // A path names no site, so nothing is requested.
