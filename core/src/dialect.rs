@@ -67,7 +67,7 @@ macro_rules! decisions {
 // The columns are lenient, strict and Google, as in docs/dialects.md.
 decisions! {
     /// Whether a file with a UTF-16 byte order mark is to be converted before it is read. The
-    /// `robotgate` crate does that. This one cannot, and finds no rules in such a file.
+    /// `robotgate` crate does that. UTF-16 that nobody converted then disallows everything.
     pub converts_utf16:                   true,  false, false;
     /// The misspelled fields that Google's parser accepts.
     pub(crate) reads_common_typos:        true,  false, true;
@@ -77,6 +77,8 @@ decisions! {
     pub(crate) reads_field_prefixes:      false, false, true;
     /// A known field, white space and one word are a record.
     pub(crate) mends_missing_colon:       true,  false, false;
+    /// A line can hold several `user-agent`, `allow` and `disallow` records.
+    pub(crate) splits_lines:              true,  false, false;
     /// A line of two words and no colon is a record.
     pub(crate) reads_two_words:           false, false, true;
     /// U+FF1A is a colon.
@@ -91,6 +93,8 @@ decisions! {
     pub(crate) cuts_agent_names:          false, false, true;
     /// URLs and patterns are compared in RFC 9309's canonical spelling.
     pub(crate) respells_urls:             true,  true,  false;
+    /// Dot segments are resolved, and a backslash before the query is ambiguous.
+    pub(crate) resolves_dots:             true,  true,  false;
     /// Any input is taken for a URL, so none is ambiguous.
     pub(crate) guesses_urls:              false, false, true;
     /// `/robots.txt` is allowed whatever the rules say.

@@ -48,7 +48,7 @@ impl<'a> Document<'a> {
     pub fn new_with(text: &'a (impl AsRef<[u8]> + ?Sized), options: &Options) -> Self {
         let text = text.as_ref();
         let is_truncated = text.len() > options.size_limit();
-        let is_utf16 = syntax::has_utf16_bom(text);
+        let is_utf16 = syntax::is_utf16(text, options.dialect());
         let text = match (is_utf16, is_truncated) {
             (true, _) => before(text, 0),
             (_, true) => syntax::whole_lines(text, options.size_limit()),
@@ -78,8 +78,17 @@ impl<'a> Document<'a> {
     }
 
     /// Whether the text is UTF-16 that nobody converted, and so holds no records.
+    ///
+    /// The lenient dialect then disallows everything. The others allow it, as their parsers do.
     pub const fn is_utf16(&self) -> bool {
         self.is_utf16
+    }
+
+    /// The verdict on a URL that no rule matches.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn verdict_without_rule(&self) -> Verdict<'static> {
+        Verdict::without_rule(self.is_utf16, self.dialect)
     }
 
     /// Whether the text looks like a web page, which many sites serve in place of a missing file.
@@ -227,7 +236,7 @@ pub(crate) fn read_and_judge<'a>(
 #[inline]
 pub(crate) fn verdict_in<'a>(document: &Document<'a>, best: Option<Rule<'a>>) -> Verdict<'a> {
     let text = document.text();
-    best.map_or(Verdict::NO_RULE, |rule| {
+    best.map_or(document.verdict_without_rule(), |rule| {
         Verdict::by_rule_after(rule, before(text, offset_in(text, rule.pattern())))
     })
 }

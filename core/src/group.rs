@@ -234,7 +234,6 @@ pub struct Select<'a, 'g> {
     reader: Reader<'a>,
     agent: &'g Agent,
     selector: Selector,
-    line: usize,
 }
 
 /// Something in a file that concerns the agent.
@@ -262,7 +261,7 @@ pub enum Selected<'a> {
 impl<'a, 'g> Select<'a, 'g> {
     #[inline]
     pub(crate) fn new(reader: Reader<'a>, agent: &'g Agent, selector: Selector) -> Self {
-        Self { reader, agent, selector, line: 0 }
+        Self { reader, agent, selector }
     }
 
     /// Which groups the agent obeys, of those read so far.
@@ -285,15 +284,14 @@ impl<'a> Iterator for Select<'a, '_> {
     fn next(&mut self) -> Option<Selected<'a>> {
         loop {
             if self.selector.is_outside_group() {
-                self.line += self.reader.skip_to_agent_line();
+                self.reader.skip_to_agent_line();
             }
-            self.line += 1;
             let (_, Some(entry)) = self.reader.next()? else { continue };
             let (field, value) = (entry.field, entry.value);
             match self.selector.step(&entry, self.agent, self.reader.dialect) {
                 Step::Rule if !value.is_empty() => {
                     let rule = Rule::new(value, field == Field::Allow);
-                    return Some(Selected::Rule { rule, line: self.line });
+                    return Some(Selected::Rule { rule, line: self.reader.line });
                 }
                 Step::Restart => return Some(Selected::Restart),
                 Step::Term => return Some(Selected::Term { field, value }),

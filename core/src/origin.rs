@@ -103,7 +103,7 @@ impl<'a> Origin<'a> {
 
     /// The origin, and what follows it in `url`.
     pub(crate) fn with_rest(url: &'a [u8]) -> Result<(Self, &'a [u8]), OriginError> {
-        let (scheme, rest) = split_scheme(url).ok_or(OriginError::NoScheme)?;
+        let (scheme, rest) = split_scheme(url.trim_ascii()).ok_or(OriginError::NoScheme)?;
         Self::under(scheme, rest)
     }
 

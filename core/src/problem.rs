@@ -4,6 +4,7 @@ use core::fmt;
 
 use crate::document::Document;
 use crate::syntax::field::Field;
+use crate::syntax::is_unmarked_utf16;
 use crate::syntax::space::Space;
 use crate::util::format::{format_name, is_binary};
 
@@ -41,7 +42,7 @@ impl Document<'_> {
     /// ```
     pub fn problem(&self) -> Option<Problem> {
         let text = self.text();
-        if self.is_utf16() || is_utf16_without_bom(text) {
+        if self.is_utf16() || is_unmarked_utf16(text) {
             return Some(Problem::Utf16);
         } else if self.is_html() {
             return Some(Problem::Html);
@@ -64,15 +65,10 @@ impl Document<'_> {
     }
 }
 
-/// In UTF-16, every other byte of ASCII text is zero.
-fn is_utf16_without_bom(text: &[u8]) -> bool {
-    matches!(text, [0, 1..=255, 0, 1..=255, ..] | [1..=255, 0, 1..=255, 0, ..])
-}
-
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Utf16 => "is UTF-16, in which no rules are read here: save it as UTF-8",
+            Self::Utf16 => "is UTF-16, so its rules cannot be read: save it as UTF-8",
             Self::Html => "looks like HTML, not a robots.txt file",
             Self::RichText => "is rich text (RTF), not a robots.txt file: save it as plain text",
             Self::Format(name) => return write!(f, "is in {name} format, not a robots.txt file"),

@@ -11,6 +11,8 @@ use crate::syntax::{Entry, Reader};
 use crate::util::bytes::{Quoted, offset_in, split_while};
 
 /// One line of a file, without its line end.
+///
+/// Where the lenient dialect finds several records on a line, each part is one of these.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Line<'a> {
     text: &'a [u8],
@@ -142,7 +144,6 @@ impl fmt::Debug for Record<'_> {
 pub(crate) struct Lines<'a> {
     text: &'a [u8],
     reader: Reader<'a>,
-    number: usize,
     group: Option<usize>,
     group_has_rules: bool,
 }
@@ -150,7 +151,7 @@ pub(crate) struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub(crate) fn new(text: &'a [u8], dialect: Dialect) -> Self {
         let reader = Reader::new(text, dialect);
-        Self { text, reader, number: 0, group: None, group_has_rules: false }
+        Self { text, reader, group: None, group_has_rules: false }
     }
 
     fn place(&mut self, entry: Entry<'a>) -> Record<'a> {
@@ -166,7 +167,7 @@ impl<'a> Lines<'a> {
             entry,
             name_start: offset_in(self.text, entry.name),
             value_start: offset_in(self.text, entry.value),
-            line: self.number,
+            line: self.reader.line,
             group: self.group,
             dialect: self.reader.dialect,
         }
@@ -178,8 +179,7 @@ impl<'a> Iterator for Lines<'a> {
 
     fn next(&mut self) -> Option<Line<'a>> {
         let (text, entry) = self.reader.next()?;
-        self.number += 1;
         let record = entry.map(|entry| self.place(entry));
-        Some(Line { text, start: offset_in(self.text, text), number: self.number, record })
+        Some(Line { text, start: offset_in(self.text, text), number: self.reader.line, record })
     }
 }

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::dialect::Dialect;
 use crate::outcome::{Access, Outcome};
 use crate::pattern::Rule;
 use crate::pattern::judge::Judge;
@@ -52,9 +53,19 @@ enum Place<'a> {
 
 impl<'a> Verdict<'a> {
     /// The verdict where no rule matches.
+    #[doc(hidden)]
     pub const NO_RULE: Self = Self::because(Reason::NoRule, true);
 
-    /// The verdict that `rule` gives, for those who build their own store of rules.
+    /// That, unless the file is UTF-16 whose owner the dialect must not take to allow everything.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn without_rule(is_utf16: bool, dialect: Dialect) -> Self {
+        let is_barred = is_utf16 & dialect.converts_utf16();
+        Self::because(if is_barred { Reason::Utf16 } else { Reason::NoRule }, !is_barred)
+    }
+
+    /// The verdict that `rule` gives.
+    #[doc(hidden)]
     #[inline]
     pub const fn by_rule(rule: Rule<'a>, line: usize) -> Self {
         Self::by_rule_at(rule, Place::Line(line))
@@ -181,6 +192,8 @@ pub enum Reason {
     UnusableUrl(UrlError),
     /// The agent's rules did not fit a [`Stream`](crate::Stream)'s buffer, so all is disallowed.
     Overflow,
+    /// The file is UTF-16 that was not converted, so all is disallowed.
+    Utf16,
     /// The site has no file or cannot be reached, so all is allowed or disallowed.
     Fetch(Outcome),
 }
@@ -196,6 +209,7 @@ impl Reason {
             Self::UnusableUrl(UrlError::TooLong) => "url_too_long",
             Self::UnusableUrl(UrlError::OtherOrigin) => "other_origin",
             Self::Overflow => "overflow",
+            Self::Utf16 => "utf16",
             Self::Fetch(outcome) => outcome.as_str(),
         }
     }
@@ -210,6 +224,7 @@ impl fmt::Display for Reason {
             Self::RobotsTxt => f.write_str("/robots.txt is always allowed"),
             Self::UnusableUrl(error) => error.fmt(f),
             Self::Overflow => f.write_str("the rules did not fit the buffer"),
+            Self::Utf16 => f.write_str("the file is UTF-16, so its rules cannot be read"),
             Self::Fetch(outcome) => outcome.fmt(f),
         }
     }

@@ -144,7 +144,9 @@ impl<'a> LineIndex<'a> {
     /// Reads the document once.
     pub fn new(document: &Document<'a>) -> Self {
         let text = document.text();
-        let mut starts: Vec<_> = document.lines().map(|line| line.span().start).collect();
+        let mut parts: Vec<_> = document.lines().map(|it| (it.number(), it.span().start)).collect();
+        parts.dedup_by_key(|(number, _)| *number);
+        let mut starts: Vec<_> = parts.into_iter().map(|(_, start)| start).collect();
         if starts.is_empty() || text.last().is_some_and(|&byte| is_line_end(byte)) {
             starts.push(text.len());
         }

@@ -52,7 +52,8 @@ pub(crate) fn give<'a>(
 
 /// The name of a reason or an outcome, with a NUL after it.
 pub(crate) fn c_name(name: &str) -> *const c_char {
-    const NAMES: &[u8] = b"rule\0no_rule\0robots_txt\0ambiguous_url\0url_too_long\0overflow\0\
+    const NAMES: &[u8] =
+        b"rule\0no_rule\0robots_txt\0ambiguous_url\0url_too_long\0overflow\0utf16\0\
         other_origin\0not_fetched\0found\0unavailable\0unreachable\0last_good_copy\0given_up\0";
     let found = NAMES.split(|&byte| byte == 0).find(|&it| it == name.as_bytes());
     found.map_or(c"other".as_ptr(), |it| it.as_ptr().cast())

@@ -18,6 +18,7 @@ const KNOWN: &[(&str, Habit)] = &[
     ("GoogleOther-Video", Habit::FallsBackTo("GoogleOther")),
     ("YandexBot", Habit::FallsBackTo("Yandex")),
     ("YandexImages", Habit::FallsBackTo("Yandex")),
+    ("Bingbot", Habit::FallsBackTo("msnbot")),
     ("AdsBot-Google", Habit::IgnoresStar),
     ("AdsBot-Google-Mobile", Habit::IgnoresStar),
     ("Mediapartners-Google", Habit::IgnoresStar),

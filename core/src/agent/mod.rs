@@ -51,6 +51,7 @@ impl Agent {
     /// | `Googlebot-Image`, `-Video` and `-News`, `Google-InspectionTool`, `Google-CloudVertexBot`, `Applebot` | falls back to `Googlebot` |
     /// | `GoogleOther-Image` and `-Video` | falls back to `GoogleOther` |
     /// | `YandexBot`, `YandexImages` | falls back to `Yandex` |
+    /// | `Bingbot` | falls back to `msnbot` |
     /// | `AdsBot-Google`, `AdsBot-Google-Mobile`, `Mediapartners-Google`, `APIs-Google` | ignores the `*` group |
     ///
     /// Any other name, and any list, is taken as given.

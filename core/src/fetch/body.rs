@@ -2,7 +2,7 @@
 //!
 //! The headers alone cannot say, since most clients undo a coding and keep its header.
 
-use crate::syntax::has_utf16_bom;
+use crate::syntax::{has_utf16_bom, is_unmarked_utf16};
 use crate::util::bytes::{before, split_while};
 use crate::util::format::{compression, is_binary};
 
@@ -39,7 +39,8 @@ impl Body {
             let after_size = split_while(start, |byte| byte.is_ascii_hexdigit());
             matches!(after_size, ([_, ..], [] | [b'\r' | b';', ..]))
         };
+        let is_utf16 = has_utf16_bom(start) || is_unmarked_utf16(start);
         compression(start).is_some()
-            || (self.has_coding && !has_utf16_bom(start) && (self.has_binary || is_chunked()))
+            || (self.has_coding && !is_utf16 && (self.has_binary || is_chunked()))
     }
 }

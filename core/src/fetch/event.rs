@@ -1,5 +1,6 @@
 //! What came of one request: whether it is the site's whole answer, and what it says about time.
 
+use super::DAY;
 use super::body::Body;
 use crate::outcome::{Cause, Failure};
 use crate::util::bytes::{number, split_while, strip_prefix_ignore_case};
@@ -113,7 +114,10 @@ impl Event {
         } else if is(b"age") {
             self.age = number(value).unwrap_or(0);
         } else if is(b"retry-after") {
-            let seconds = number(value).map(RetryAfter::Seconds);
+            // A fraction is not allowed, but is sent, and is rounded up.
+            let (whole, fraction) = split_while(value, |byte| byte != b'.');
+            let more = u32::from(fraction.iter().any(|digit| (b'1'..=b'9').contains(digit)));
+            let seconds = number(whole).map(|it| RetryAfter::Seconds(it.saturating_add(more)));
             self.retry_after = seconds.or_else(|| date::parse(value).map(RetryAfter::Date));
         } else if is(b"date") {
             self.date = date::parse(value);
@@ -132,10 +136,13 @@ impl Event {
         self.body.push(bytes);
     }
 
-    /// For how many more seconds the response is fresh. It has `usual` in all, unless it says.
-    pub(super) fn freshness(&self, usual: u32, now: u64) -> u32 {
+    /// For how many more seconds the response is fresh.
+    ///
+    /// If it does not say, that is what it `inherits`, from which an age has been taken already.
+    pub(super) fn freshness(&self, inherits: Option<u32>, now: u64) -> u32 {
         let stated = self.max_age.or_else(|| Some(self.seconds_until(self.expires?, now)));
-        stated.unwrap_or(usual).saturating_sub(self.age)
+        let left = |lifetime: u32| lifetime.saturating_sub(self.age);
+        stated.map(left).or(inherits).unwrap_or(left(DAY))
     }
 
     /// The seconds that the site asked to be left alone for.

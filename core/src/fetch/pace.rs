@@ -62,7 +62,7 @@ impl Pace {
         }
     }
 
-    /// Sets the gap between requests to a site that asks for none.
+    /// Sets the gap between requests to one origin. A site can lengthen it, but not shorten it.
     #[must_use]
     pub const fn with_default_gap(self, default_gap: Duration) -> Self {
         Self { default_gap, ..self }
@@ -88,7 +88,7 @@ impl Pace {
         self.last = self.last.map(|last| last.min(now));
         self.held_at = self.held_at.min(now);
 
-        let gap = delay.map_or(self.default_gap, |delay| delay.min(self.cap));
+        let gap = delay.unwrap_or_default().min(self.cap).max(self.default_gap);
         let for_gap = self.last.map_or(Duration::ZERO, |last| left(gap, last, now));
         let for_hold = left(self.hold.min(self.cap), self.held_at, now);
         if for_gap.is_zero() && for_hold.is_zero() {

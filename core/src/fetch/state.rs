@@ -196,7 +196,7 @@ impl Fetch {
         let meaning = if is_confirmed { Meaning::Found } else { self.policy.meaning_of(cause) };
         // A 304 need not repeat the headers of the response that it confirms.
         let inherits = is_confirmed && self.before.failures == 0;
-        let freshness = event.freshness(if inherits { self.before.lifetime } else { DAY }, now);
+        let freshness = event.freshness(inherits.then_some(self.before.lifetime), now);
         let settled = |outcome, freshness| State {
             outcome,
             fetched_at: now,

@@ -9,8 +9,7 @@
 
 use super::Rule;
 use crate::dialect::Dialect;
-use crate::url::PreparedUrl;
-use crate::url::spelling::Respelled;
+use crate::url::{PreparedUrl, Respelled};
 use crate::util::bytes::{after, before, offset_in, word, write_at};
 
 /// What a rule needs of a path: see [`Document::signature`](crate::Document::signature).

@@ -4,6 +4,7 @@ use core::cell::Cell;
 use core::mem;
 use core::ops::Range;
 
+use crate::dialect::Dialect;
 use crate::util::bytes::{after, before, split_at, write_at};
 use crate::util::kernels;
 
@@ -26,6 +27,9 @@ pub(super) struct Buffer<'b> {
     /// The length of the line so far, with any part that did not fit.
     line_len: usize,
     has_lost_comma: bool,
+    /// How many bytes ago the line had a space or a tab.
+    since_blank: u8,
+    may_have_lost_name: bool,
 }
 
 impl<'b> Buffer<'b> {
@@ -37,6 +41,8 @@ impl<'b> Buffer<'b> {
             lines_need: 0,
             line_len: 0,
             has_lost_comma: false,
+            since_blank: u8::MAX,
+            may_have_lost_name: false,
         }
     }
 
@@ -63,6 +69,24 @@ impl<'b> Buffer<'b> {
         write_at(self.bytes, end, held);
         self.has_lost_comma |= kernels::contains(lost, b',');
         self.line_len += text.len();
+        if !Dialect::ALL.iter().any(|dialect| dialect.splits_lines()) {
+            return;
+        }
+        // A colon comes alone, and the longest name before one is `user-agent`.
+        self.may_have_lost_name |= lost == b":" && matches!(self.since_blank, 5..=10);
+        for byte in after(text, text.len().saturating_sub(16)) {
+            let is_blank = matches!(byte, b' ' | b'\t');
+            self.since_blank = if is_blank { 0 } else { self.since_blank.saturating_add(1) };
+        }
+    }
+
+    pub(super) fn shorten_line(&mut self, by: usize) {
+        self.line_len -= by;
+    }
+
+    /// Whether another record may start in the part of the line that did not fit.
+    pub(super) fn may_have_lost_name(&self) -> bool {
+        self.may_have_lost_name
     }
 
     /// As much of the line as fitted, and whether that is all of it.
@@ -77,7 +101,7 @@ impl<'b> Buffer<'b> {
     }
 
     pub(super) fn clear_line(&mut self) {
-        (self.line_len, self.has_lost_comma) = (0, false);
+        (self.line_len, self.has_lost_comma, self.may_have_lost_name) = (0, false, false);
     }
 
     /// Drops the kept text, and opens a group for `address`.

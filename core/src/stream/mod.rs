@@ -13,12 +13,12 @@ use crate::group::{Selection, Selector, Step, address, settles_fit};
 use crate::options::Options;
 use crate::pattern::Rule;
 use crate::syntax::field::Field;
-use crate::syntax::split::{Head, read_head, read_line};
+use crate::syntax::split::{Head, SHARING, can_share, read_head, read_line, split_last_name};
 use crate::syntax::{self, Entry};
 use crate::terms::Terms;
 use crate::url::{AsUrl, PreparedUrl};
 use crate::util::bytes::{after, before, offset_in, split_at};
-use crate::util::kernels::{len_before, len_before_far};
+use crate::util::kernels::len_before;
 use crate::verdict::{Reason, Verdict, decide};
 
 /// Reads a file in chunks of any size, through one buffer that the caller lends.
@@ -49,12 +49,16 @@ pub struct Stream<'b> {
     allowance: usize,
     place: Place,
     is_first_line: bool,
+    /// The file's first bytes, which show whether it is UTF-16.
+    start: heapless::Vec<u8, 4, u8>,
     notes: Notes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Place {
     InLine,
+    /// In a line that no second record can share.
+    InWholeLine,
     InComment,
     /// Nothing more counts.
     Done,
@@ -114,6 +118,7 @@ impl<'b> Stream<'b> {
             allowance: options.size_limit(),
             place: Place::InLine,
             is_first_line: true,
+            start: heapless::Vec::new(),
             notes: Notes::NONE,
         })
     }
@@ -168,8 +173,8 @@ impl<'b> Stream<'b> {
     /// At least [`RESERVE`] bytes follow that text.
     pub(crate) fn close(&mut self) -> (&'b mut [u8], usize) {
         self.notes.needed_capacity = self.notes.needed_capacity.max(self.buffer.needed());
-        if self.buffer.has_overflowed() {
-            self.notes.has_overflowed = true;
+        self.notes.has_overflowed |= self.buffer.has_overflowed();
+        if self.buffer.has_overflowed() || (self.notes.is_utf16 && self.dialect.converts_utf16()) {
             self.restart();
             self.buffer.append(b"disallow:/\n");
         }
@@ -181,20 +186,27 @@ impl<'b> Stream<'b> {
     }
 
     fn read_chunk(&mut self, chunk: &[u8], on_sitemap: &mut dyn FnMut(&[u8])) {
+        for &byte in before(chunk, self.start.capacity()) {
+            _ = self.start.push(byte);
+        }
+        if syntax::is_utf16(&self.start, self.dialect) {
+            (self.notes.is_utf16, self.place) = (true, Place::Done);
+        }
         let (mut rest, excess) = split_at(chunk, self.allowance);
         self.allowance -= rest.len();
         while !rest.is_empty() && !self.is_done() {
+            let ends = if self.dialect.splits_lines() { *b"\n\r#:" } else { *b"\n\r##" };
             let text;
-            (text, rest) = split_at(rest, len_before_far(rest, *b"\n\r"));
-            if self.place == Place::InLine {
-                let (text, comment) = split_at(text, len_before_far(text, *b"##"));
+            (text, rest) = split_at(rest, len_before(rest, ends));
+            if self.place != Place::InComment {
                 self.buffer.extend_line(text);
-                if !comment.is_empty() {
-                    self.place = Place::InComment;
-                }
             }
-            if rest.split_off_first().is_some() {
-                self.end_line(on_sitemap);
+            match rest.split_off_first() {
+                Some(b'#') => self.place = Place::InComment,
+                Some(b':') if self.place == Place::InComment => {}
+                Some(b':') if self.dialect.splits_lines() => self.meet_colon(on_sitemap),
+                Some(_) => self.end_line(on_sitemap),
+                None => {}
             }
         }
         if !excess.is_empty() {
@@ -203,14 +215,28 @@ impl<'b> Stream<'b> {
         }
     }
 
+    /// Ends the line early if the colon is that of its next record.
+    fn meet_colon(&mut self, on_sitemap: &mut dyn FnMut(&[u8])) {
+        let (buffered, is_whole) = self.buffer.line();
+        let line = if self.is_first_line { syntax::strip_bom(buffered) } else { buffered };
+        if is_whole
+            && self.place == Place::InLine
+            && let Some((first, field)) = split_last_name(line)
+        {
+            if can_share(first, self.dialect) {
+                self.buffer.shorten_line(line.len() - first.len());
+                self.end_line(on_sitemap);
+                self.buffer.extend_line(field.as_str().as_bytes());
+            } else {
+                self.place = Place::InWholeLine;
+            }
+        }
+        self.buffer.extend_line(b":");
+    }
+
     fn end_line(&mut self, on_sitemap: &mut dyn FnMut(&[u8])) {
         let (buffered, is_whole) = self.buffer.line();
         let is_first_line = core::mem::take(&mut self.is_first_line);
-        if is_first_line && syntax::has_utf16_bom(buffered) {
-            self.notes.is_utf16 = true;
-            self.place = Place::Done;
-            return;
-        }
         self.place = Place::InLine;
 
         let line = if is_first_line { syntax::strip_bom(buffered) } else { buffered };
@@ -250,8 +276,14 @@ impl<'b> Stream<'b> {
     /// Whether the selector can follow a line of which it sees only the head.
     fn head_is_enough(&self, head: &Entry<'_>) -> bool {
         let may_hide_names = self.dialect.splits_agent_lists() && self.buffer.has_lost_comma();
-        head.field != Field::UserAgent
-            || (!may_hide_names && settles_fit(head.value, &self.agent, self.dialect))
+        let may_hide_record = self.dialect.splits_lines() && self.buffer.may_have_lost_name();
+        match head.field {
+            field if may_hide_record && SHARING.contains(&field) => false,
+            Field::UserAgent => {
+                !may_hide_names && settles_fit(head.value, &self.agent, self.dialect)
+            }
+            _ => true,
+        }
     }
 }
 
@@ -310,9 +342,9 @@ impl<'b> Kept<'b> {
             return url.foregone_verdict().unwrap_or(Verdict::because(Reason::Overflow, false));
         }
         decide(url, |judge| {
-            let mut verdict = Verdict::NO_RULE;
+            let mut verdict = Verdict::without_rule(self.is_utf16(), self.document.dialect());
             // The stream wrote these lines, so they need none of the reader's care.
-            let mut rest = self.text();
+            let mut rest = if self.is_utf16() { &[] } else { self.text() };
             while let [initial, ..] = *rest {
                 let line;
                 (line, rest) = split_at(rest, len_before(rest, *b"\n"));
@@ -361,7 +393,7 @@ impl<'b> Kept<'b> {
         self.notes.is_truncated
     }
 
-    /// Whether the file was UTF-16, and so held no rules.
+    /// Whether the file was UTF-16, and so held no rules. The lenient dialect then disallows everything.
     pub const fn is_utf16(&self) -> bool {
         self.notes.is_utf16
     }

@@ -4,8 +4,7 @@
 //! either side. All dialects read it alike, and one scan finds the end of both value and line.
 //! [`read_line`](super::split::read_line) takes every other line.
 
-use super::field::Field;
-use super::{Entry, GOOGLE_LINE_LIMIT};
+use super::field::{Entry, Field, GOOGLE_LINE_LIMIT};
 use crate::dialect::Dialect;
 use crate::util::bytes::{after, before, write_at};
 use crate::util::kernels;
@@ -28,6 +27,8 @@ pub(super) fn read(text: &[u8], dialect: Dialect) -> Option<(&[u8], Entry<'_>, &
     let (field, name_len) = common_field(window)?;
     // The space is tested by a branch, so that the scan need not wait to learn where it starts.
     let (value_start, value_end) = match window.get(name_len + 1..)? {
+        // The value may be the line's next record.
+        [b' ', ahead @ ..] if ahead.first()? > &b'9' && starts_record(ahead) => return None,
         [b' ', ahead @ ..] => match kernels::first_special(ahead.first_chunk()?) {
             Some(value_len) => (name_len + 2, name_len + 2 + value_len),
             None => (name_len + 2, ordinary_end(text, name_len + 2 + kernels::STRIDE, dialect)?),
@@ -41,6 +42,11 @@ pub(super) fn read(text: &[u8], dialect: Dialect) -> Option<(&[u8], Entry<'_>, &
     };
     let (name, value) = (before(text, name_len), text.get(value_start..value_end)?);
     Some((before(text, len), Entry { field, name, value }, rest))
+}
+
+#[inline]
+fn starts_record(text: &[u8]) -> bool {
+    common_field(text).is_some()
 }
 
 /// Where the ordinary bytes after `scanned` end, or where the dialect cuts the line.
@@ -88,7 +94,7 @@ impl Prefix {
     }
 }
 
-/// The lines from the first that may be a `user-agent` line, and how many came before it.
+/// The lines from the first that may hold a `user-agent` line, and how many came before it.
 ///
 /// It passes none if they are too short for one scan.
 #[inline(always)]
@@ -107,9 +113,22 @@ pub(super) fn to_agent_line(lines: &[u8]) -> (&[u8], usize) {
         let earlier = all & of_agents.wrapping_sub(1) & !of_agents;
         passed += earlier.count_ones() as usize;
         if of_agents != 0 {
-            return (after(rest, 1 + of_agents.trailing_zeros() as usize), passed);
+            let found = after(rest, 1 + of_agents.trailing_zeros() as usize);
+            let is_line_start = all & of_agents & of_agents.wrapping_neg() != 0;
+            return if is_line_start {
+                (found, passed)
+            } else {
+                (whole_line(lines, found), passed - 1)
+            };
         }
         rest = after(rest, PLACES);
     }
     (after(rest, 1), passed)
+}
+
+/// `lines` from the start of the line that `rest` begins in.
+#[cold]
+fn whole_line<'a>(lines: &'a [u8], rest: &[u8]) -> &'a [u8] {
+    let earlier = before(lines, lines.len() - rest.len());
+    after(lines, kernels::last_line_end(earlier).map_or(0, |end| end + 1))
 }

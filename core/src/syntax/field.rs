@@ -3,6 +3,18 @@
 use crate::dialect::Dialect;
 use crate::util::bytes::strip_prefix_ignore_case;
 
+/// Google's parser keeps this many bytes of a line.
+pub(crate) const GOOGLE_LINE_LIMIT: usize = 16_663;
+
+/// A `field: value` line, trimmed and without its comment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry<'a> {
+    pub(crate) field: Field,
+    /// The field as the file spells it.
+    pub(crate) name: &'a [u8],
+    pub(crate) value: &'a [u8],
+}
+
 /// What a record sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -48,7 +60,7 @@ impl Field {
     pub fn name_for(self, value: &[u8], dialect: Dialect) -> &'static str {
         // Google's dialect cuts long lines, so a value that fitted after the shortest spelling
         // must be written after that one again.
-        let is_too_long = "disallow:".len() + value.len() > super::GOOGLE_LINE_LIMIT;
+        let is_too_long = "disallow:".len() + value.len() > GOOGLE_LINE_LIMIT;
         match self {
             Self::Disallow if dialect.cuts_lines() && is_too_long => "disalow",
             _ => self.as_str(),

@@ -7,46 +7,41 @@ pub(crate) mod space;
 pub(crate) mod split;
 pub(crate) mod value;
 
-use self::field::Field;
-use self::split::read_line;
+use core::mem;
+
+pub(crate) use self::field::Entry;
+use self::split::{first_record_len, read_line};
 use crate::dialect::Dialect;
-use crate::util::bytes::{before, split_at};
+use crate::util::bytes::{after, before, split_at};
 use crate::util::{IS_SMALL, IS_TINY, kernels};
 
-/// Google's parser keeps this many bytes of a line.
-pub(crate) const GOOGLE_LINE_LIMIT: usize = 16_663;
-
-/// A `field: value` line, trimmed and without its comment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Entry<'a> {
-    pub(crate) field: Field,
-    /// The field as the file spells it.
-    pub(crate) name: &'a [u8],
-    pub(crate) value: &'a [u8],
-}
-
 /// Yields each line, blank ones too, with its entry if it has one.
+///
+/// A line with several records comes in as many parts.
 #[derive(Clone, Debug)]
 pub(crate) struct Reader<'a> {
     rest: &'a [u8],
     pub(crate) dialect: Dialect,
+    /// The number of the line that was last read.
+    pub(crate) line: usize,
+    /// How much of that line is still to be read.
+    left_of_line: usize,
 }
 
 impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn new(text: &'a [u8], dialect: Dialect) -> Self {
-        Self { rest: strip_bom(text), dialect }
+        Self { rest: strip_bom(text), dialect, line: 0, left_of_line: 0 }
     }
 
-    /// Moves on, but not past a `user-agent` line, and returns how many lines it passed.
+    /// Moves on, but not past a `user-agent` record.
     #[inline(always)]
-    pub(crate) fn skip_to_agent_line(&mut self) -> usize {
-        if IS_SMALL || !kernels::HAS_SIMD {
-            return 0;
+    pub(crate) fn skip_to_agent_line(&mut self) {
+        if !IS_SMALL && kernels::HAS_SIMD {
+            let passed;
+            (self.rest, passed) = fast::to_agent_line(self.rest);
+            self.line += passed;
         }
-        let passed;
-        (self.rest, passed) = fast::to_agent_line(self.rest);
-        passed
     }
 
     /// Takes a line of `len` bytes, and the LF, CR or CRLF after it.
@@ -67,15 +62,32 @@ impl<'a> Iterator for Reader<'a> {
     #[cfg_attr(not(any(target_os = "none", target_os = "unknown")), inline(always))]
     fn next(&mut self) -> Option<Self::Item> {
         if !IS_TINY && let Some((line, entry, rest)) = fast::read(self.rest, self.dialect) {
-            self.rest = rest;
+            (self.rest, self.line) = (rest, self.line + 1);
             return Some((line, Some(entry)));
         }
         let first = *self.rest.first()?;
-        if matches!(first, b'\n' | b'\r') {
-            return Some((self.take_line(0), None));
+        let mut len =
+            if self.dialect.splits_lines() { mem::take(&mut self.left_of_line) } else { 0 };
+        if len == 0 {
+            self.line += 1;
+            if matches!(first, b'\n' | b'\r') {
+                return Some((self.take_line(0), None));
+            }
+            len = kernels::len_before_far(self.rest, *b"\n\r");
+            if first == b'#' {
+                return Some((self.take_line(len), None));
+            }
         }
-        let line = self.take_line(kernels::len_before_far(self.rest, *b"\n\r"));
-        Some((line, if first == b'#' { None } else { read_line(line, self.dialect) }))
+        let part = if self.dialect.splits_lines()
+            && let Some(end) = first_record_len(before(self.rest, len), self.dialect)
+        {
+            let part = before(self.rest, end);
+            (self.rest, self.left_of_line) = (after(self.rest, end), len - end);
+            part
+        } else {
+            self.take_line(len)
+        };
+        Some((part, read_line(part, self.dialect)))
     }
 }
 
@@ -91,6 +103,18 @@ pub(crate) fn strip_bom(text: &[u8]) -> &[u8] {
 #[inline]
 pub(crate) fn has_utf16_bom(text: &[u8]) -> bool {
     matches!(text, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
+/// Whether `text` starts as UTF-16 with no mark does, in which every other byte of ASCII is zero.
+#[inline]
+pub(crate) fn is_unmarked_utf16(text: &[u8]) -> bool {
+    matches!(text, [0, 1..=255, 0, 1..=255, ..] | [1..=255, 0, 1..=255, 0, ..])
+}
+
+/// Whether `dialect` takes a file that starts so for UTF-16, and reads none of its bytes.
+#[inline]
+pub(crate) fn is_utf16(start: &[u8], dialect: Dialect) -> bool {
+    has_utf16_bom(start) || (dialect.converts_utf16() && is_unmarked_utf16(start))
 }
 
 /// The lines of `text` that end within `limit` bytes.

@@ -1,10 +1,9 @@
 //! Splits any line into field and value, as each dialect does.
 
-use super::field::{Field, Spelling};
+use super::field::{Entry, Field, GOOGLE_LINE_LIMIT, Spelling};
 use super::space::Space;
-use super::{Entry, GOOGLE_LINE_LIMIT};
 use crate::dialect::Dialect;
-use crate::util::bytes::{before, offset_in, split_at, split_while};
+use crate::util::bytes::{after, before, offset_in, split_at, split_while};
 use crate::util::kernels;
 
 const FULL_WIDTH_COLON: &[u8] = "\u{FF1A}".as_bytes();
@@ -28,6 +27,39 @@ pub(crate) fn read_line(line: &[u8], dialect: Dialect) -> Option<Entry<'_>> {
         }
         known => known,
     }
+}
+
+/// The fields whose records can share a line.
+pub(crate) const SHARING: [Field; 3] = [Field::UserAgent, Field::Allow, Field::Disallow];
+
+/// Where a line's first record ends, if another follows it.
+pub(crate) fn first_record_len(line: &[u8], dialect: Dialect) -> Option<usize> {
+    let mut end = 0;
+    loop {
+        end += kernels::len_before(after(line, end), *b":#");
+        line.get(end).filter(|&&byte| byte == b':')?;
+        if let Some((first, _)) = split_last_name(before(line, end)) {
+            return can_share(first, dialect).then_some(first.len());
+        }
+        end += 1;
+    }
+}
+
+/// The field that `text` ends with, after a space or a tab, and what comes before those, if anything.
+pub(crate) fn split_last_name(text: &[u8]) -> Option<(&[u8], Field)> {
+    SHARING.into_iter().find_map(|field| {
+        let name = field.as_str().as_bytes();
+        let (earlier, last) = split_at(text, text.len().checked_sub(name.len())?);
+        let [earlier @ .., b' ' | b'\t'] = earlier else { return None };
+        let is_found =
+            last.eq_ignore_ascii_case(name) && !Space::Unicode.trim_start(earlier).is_empty();
+        is_found.then_some((earlier, field))
+    })
+}
+
+/// Whether `text` is a record that another can follow on its line.
+pub(crate) fn can_share(text: &[u8], dialect: Dialect) -> bool {
+    read_line(text, dialect).is_some_and(|entry| SHARING.contains(&entry.field))
 }
 
 /// What the start of a line says about a line that is too long to hold.

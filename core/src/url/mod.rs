@@ -1,5 +1,7 @@
 //! Finds the part of a URL that rules are compared with.
 
+#[allow(dead_code, reason = "only a host resolves them")]
+pub(crate) mod dots;
 pub(crate) mod spelling;
 
 use core::fmt;
@@ -25,8 +27,14 @@ impl<T: AsRef<[u8]>> AsUrl for T {
 impl AsUrl for PreparedUrl<'_> {
     #[inline]
     fn prepare(&self, dialect: Dialect) -> PreparedUrl<'_> {
-        let view =
-            |it: Dialect| (it.respells_urls(), it.guesses_urls(), it.always_allows_robots_txt());
+        let view = |it: Dialect| {
+            (
+                it.respells_urls(),
+                it.resolves_dots(),
+                it.guesses_urls(),
+                it.always_allows_robots_txt(),
+            )
+        };
         let sees_alike = view(dialect) == view(self.dialect);
         if sees_alike {
             Self { dialect, ..*self }
@@ -46,7 +54,8 @@ impl AsUrl for &PreparedUrl<'_> {
 /// A URL whose path has been found and examined, so that it can be put to many rule sets.
 ///
 /// Input that starts with `/` is a path. From a whole URL, `scheme://authority` and the fragment
-/// are removed. Dot segments stay, so pass the URL that will be requested.
+/// are removed. The path is judged as a client will request it, with `/a/../b` as `/b`. WebAssembly
+/// and microcontrollers have no room to work that out, and take such a URL as [ambiguous](UrlError).
 ///
 /// ```
 /// use robotgate_core::{Agent, PreparedUrl, check};
@@ -115,7 +124,8 @@ impl<'u> PreparedUrl<'u> {
     /// Takes any URL, with a fragment, an escape or any other rarity.
     fn examine_closely(input: &'u [u8], dialect: Dialect) -> Self {
         let mut url = Self::plain(input, b"/", dialect);
-        match find_path(input, dialect) {
+        let is_trimmed = !dialect.guesses_urls() && input.len() <= Self::MAX_LEN;
+        match find_path(if is_trimmed { input.trim_ascii() } else { input }, dialect) {
             Ok([] | [b'#', ..]) => return url,
             Ok(rest) => url.path = before(rest, kernels::len_before(rest, *b"#")),
             Err(error) => return Self { standing: Standing::Unusable(error), ..url },
@@ -126,7 +136,27 @@ impl<'u> PreparedUrl<'u> {
         } else if dialect.respells_urls() {
             url.form = spelling::form_of_path(url.path, url.plain_len);
         }
-        if dialect.always_allows_robots_txt() && url.spelled(false).eq(ROBOTS_TXT.iter().copied()) {
+        let mut resolved = url.path;
+        if dialect.resolves_dots()
+            && (url.form == Form::Unusual || kernels::has_dot_after_slash(url.path))
+        {
+            let (path, query) = split_at(url.path, kernels::len_before(url.path, *b"?"));
+            let has_dots = dots::are_in(path);
+            // Some clients turn a backslash into a slash, and others escape it.
+            if kernels::contains(path, b'\\') || (IS_SMALL && has_dots) {
+                return Self { standing: Standing::Unusable(UrlError::Ambiguous), ..url };
+            } else if has_dots {
+                (url.form, url.plain_len) = (Form::Dotted, 0);
+                let mut survivors = dots::survivors(path);
+                let only =
+                    survivors.next().filter(|_| query.is_empty() && survivors.next().is_none());
+                resolved = only.unwrap_or_default();
+            }
+        }
+        // The spelling puts back the slash that a lone segment lacks.
+        let is_robots_txt =
+            || Spelled::path(resolved, dialect, false).eq(ROBOTS_TXT.iter().copied());
+        if dialect.always_allows_robots_txt() && is_robots_txt() {
             url.standing = Standing::RobotsTxt;
         }
         url
@@ -144,13 +174,51 @@ impl fmt::Debug for PreparedUrl<'_> {
     }
 }
 
+/// A URL's path and query, spelled so that canonical patterns can be compared byte for byte.
+#[derive(Clone, Copy, Debug)]
+pub struct Respelled<'b> {
+    /// The spelling for patterns that have no `?`.
+    pub path: &'b [u8],
+    /// The spelling for patterns that have one.
+    pub query_path: &'b [u8],
+}
+
+impl<'b> Respelled<'b> {
+    /// The path, if it is already written so for every pattern. Nearly all are.
+    #[inline]
+    pub(crate) fn already(url: &PreparedUrl<'b>) -> Option<Self> {
+        (url.form == Form::Canonical).then_some(Self { path: url.path, query_path: url.path })
+    }
+
+    /// Respells `url` into `buffer`, unless that is too small or the URL has dot segments.
+    #[allow(dead_code, reason = "only a host has a buffer")]
+    pub(crate) fn new(url: &PreparedUrl<'b>, buffer: &'b mut [u8]) -> Option<Self> {
+        let (path, buffer) = match url.form {
+            Form::Canonical => return Self::already(url),
+            Form::Dotted => return None,
+            Form::EscapedSeparators => (url.path, buffer),
+            Form::Unusual => url.spelled(false).write(buffer)?,
+        };
+        let has_query = kernels::contains(path, b'?');
+        let query_path = if has_query { url.spelled(true).write(buffer)?.0 } else { path };
+        Some(Self { path, query_path })
+    }
+
+    /// The spelling that `pattern` is compared with.
+    #[inline]
+    pub fn for_pattern(&self, pattern: &[u8]) -> &'b [u8] {
+        let is_twofold = self.path.len() != self.query_path.len();
+        if is_twofold && kernels::contains(pattern, b'?') { self.query_path } else { self.path }
+    }
+}
+
 const ROBOTS_TXT: &[u8] = b"/robots.txt";
 
 /// The path, if it is plain and nothing else about the URL needs thought. Nearly all are so.
 #[inline(never)]
 fn find_plain_path(input: &[u8], dialect: Dialect) -> Option<&[u8]> {
     let path = find_path(input, dialect).ok()?;
-    (kernels::is_all_plain(path) && path.starts_with(b"/") && path != ROBOTS_TXT).then_some(path)
+    (path.starts_with(b"/") && kernels::is_plain_path(path) && path != ROBOTS_TXT).then_some(path)
 }
 
 /// Everything after the authority, the fragment included.
@@ -162,7 +230,7 @@ fn find_path(input: &[u8], dialect: Dialect) -> Result<&[u8], UrlError> {
         _ if dialect.guesses_urls() => Ok(find_path_as_google(input)),
         [] | [b'/', ..] => Ok(input),
         _ => split_scheme(input)
-            .map(|(_, rest)| after(rest, kernels::len_before(rest, *b"/?#")))
+            .map(|(_, rest)| after(rest, kernels::len_before(rest, *b"/?#\\")))
             .ok_or(UrlError::Ambiguous),
     }
 }
@@ -206,7 +274,8 @@ fn find_path_as_google(input: &[u8]) -> &[u8] {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum UrlError {
-    /// It is neither a path nor a whole URL, like `example.com/a` or `page.html`.
+    /// It is neither a path nor a whole URL, like `example.com/a` or `page.html`. Or clients
+    /// differ on its path, which has a backslash. The small forms also refuse dot segments so.
     Ambiguous,
     /// It is longer than [`PreparedUrl::MAX_LEN`].
     TooLong,
@@ -218,7 +287,8 @@ impl fmt::Display for UrlError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Ambiguous => {
-                "the URL is ambiguous: start it with / or with a scheme, like https://"
+                "the URL is ambiguous: start it with / or with a scheme, like https://, \
+                 and put no backslash in its path"
             }
             Self::TooLong => "the URL is longer than 16,384 bytes",
             Self::OtherOrigin => "the URL is of another origin than the site",

@@ -10,7 +10,6 @@
 //! Google's parser leaves the URL alone. In a pattern it escapes what is not ASCII, and puts
 //! escapes in upper case.
 
-use super::PreparedUrl;
 use crate::dialect::Dialect;
 use crate::util::bytes::split_at;
 use crate::util::{IS_TINY, kernels};
@@ -116,6 +115,8 @@ pub(crate) enum Form {
     EscapedSeparators,
     /// It must be respelled.
     Unusual,
+    /// It has dot segments, which must be [resolved](super::dots::resolve) first.
+    Dotted,
 }
 
 /// The form of a path that starts with `plain_len` plain bytes, in the lenient and strict dialects.
@@ -183,40 +184,4 @@ fn is_kept(byte: u8) -> bool {
         kept
     };
     if IS_TINY { work_out(byte) } else { KEPT[usize::from(byte)] }
-}
-
-/// A URL's path and query, spelled so that canonical patterns can be compared byte for byte.
-#[derive(Clone, Copy, Debug)]
-pub struct Respelled<'b> {
-    /// The spelling for patterns that have no `?`.
-    pub path: &'b [u8],
-    /// The spelling for patterns that have one.
-    pub query_path: &'b [u8],
-}
-
-impl<'b> Respelled<'b> {
-    /// The path, if it is already written so for every pattern. Nearly all are.
-    #[inline]
-    pub(crate) fn already(url: &PreparedUrl<'b>) -> Option<Self> {
-        (url.form == Form::Canonical).then_some(Self { path: url.path, query_path: url.path })
-    }
-
-    /// Respells `url` into `buffer`, unless that is too small.
-    pub fn new(url: &PreparedUrl<'b>, buffer: &'b mut [u8]) -> Option<Self> {
-        let (path, buffer) = match url.form {
-            Form::Canonical => return Self::already(url),
-            Form::EscapedSeparators => (url.path, buffer),
-            Form::Unusual => url.spelled(false).write(buffer)?,
-        };
-        let has_query = kernels::contains(path, b'?');
-        let query_path = if has_query { url.spelled(true).write(buffer)?.0 } else { path };
-        Some(Self { path, query_path })
-    }
-
-    /// The spelling that `pattern` is compared with.
-    #[inline]
-    pub fn for_pattern(&self, pattern: &[u8]) -> &'b [u8] {
-        let is_twofold = self.path.len() != self.query_path.len();
-        if is_twofold && kernels::contains(pattern, b'?') { self.query_path } else { self.path }
-    }
 }

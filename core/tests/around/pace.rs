@@ -21,7 +21,8 @@ fn busy(retry_after: &str) -> Event {
 fn the_gap_is_the_sites_or_the_default_up_to_the_cap() {
     for (delay, expected) in [
         (None, (4, false)),
-        (Some(0), (0, false)),
+        (Some(0), (4, false)),
+        (Some(3), (4, false)),
         (Some(9), (9, false)),
         (Some(60), (60, false)),
         (Some(u64::MAX), (60, true)),

@@ -41,12 +41,27 @@ const RULES: &[(&str, Questions)] = &[
         "Disallow: /",
         &[("/robots.txt", "++-"), ("/%72obots.txt#a", "++-"), ("/robots.txt?a", "---")],
     ),
-    ("Disallow: /a", &[("FTP://u@h:21/a", "---"), ("http://h#/a", "+++"), ("/b/../a", "+++")]),
+    ("Disallow: /a", &[("FTP://u@h:21/a", "---"), ("http://h#/a", "+++"), ("/b/../a", "--+")]),
+    (
+        "Disallow: /a$",
+        &[("/./a", "--+"), ("/b/%2E%2e/c/.%2e/a", "--+"), ("/../a", "--+"), ("/b?/../a", "+++")],
+    ),
+    (
+        "Disallow: /a",
+        &[("/.a/..b", "+++"), ("/b\\..\\c", "--+"), ("http://h\\c", "--+"), ("/b?\\", "+++")],
+    ),
+    ("Disallow: /*.pdf$", &[(" http://h/a.pdf\r\n", "--+"), ("/a.pdf\t", "--+")]),
+    ("Disallow: /a/$\nDisallow: /?b", &[("/a/b/..", "--+"), ("/a/.", "--+"), ("/a/..?b", "--+")]),
     ("Disallow: /b", &[("//a/b", "++-"), ("h/a", "--+"), ("a.html", "--+")]),
     ("Disallow: /;a", &[("http://h;a", "++-")]),
     ("Disallow: /\nAllow: /a/index.html", &[("/a/", "--+"), ("/a/b", "---")]),
     // Lines.
     ("DISALLOW \t:\t /a # b", &[("/a", "---")]),
+    ("Disallow: /a Disallow: /b\tallow:/b/c", &[("/a", "-++"), ("/b", "-++"), ("/b/c", "+++")]),
+    (
+        "Allow: Disallow:/a\nDisallow: /b # Disallow: /c\nHost: h Disallow: /d",
+        &[("/a", "-++"), ("/c", "+++"), ("/d", "+++")],
+    ),
     ("Disallow: /a#b", &[("/a", "---")]),
     ("Disalow: /a\nDisllow: /b\nDisallowing: /c", &[("/a", "-+-"), ("/b", "-++"), ("/c", "++-")]),
     ("Disallow /a\nDisallow /b:c\nDisallow /d e", &[("/a", "-+-"), ("/b:c", "-++"), ("/d", "+++")]),
@@ -57,6 +72,11 @@ const RULES: &[(&str, Questions)] = &[
 /// Whole files, the agent that asks, and questions.
 const FILES: &[(&[u8], &str, Questions)] = &[
     (b"", "Bot", &[("/", "+++")]),
+    (b"User-agent: Bot Disallow: /a", "Bot", &[("/a", "-++")]),
+    (b"User-agent: x\nDisallow: /some-long-path\nAllow: /another-one User-agent: Bot Disallow: /a", "Bot", &[("/a", "-++")]),
+    (b"\xFF\xFEU\0s\0", "Bot", &[("/", "-++"), ("/robots.txt", "+++")]),
+    (b"\0#\0 ", "AdsBot-Google", &[("/", "-++")]),
+    (b"User-agent: msnbot\nDisallow: /", "Bingbot", &[("/", "---")]),
     (b"Disallow: /", "Bot", &[("/", "+++")]),
     (b"\xEF\xBB\xBFUser-agent: *\r\nDisallow: /a\rDisallow: /b", "Bot", &[("/a", "---"), ("/b", "---")]),
     (b"\xEF\xBBUser-agent: *\nDisallow: /\xE9", "Bot", &[("/%E9", "---")]),
@@ -93,8 +113,13 @@ pub(crate) fn all() -> Vec<(Scenario, Vec<Answer>)> {
         (star(&past_limit), "Bot", &[("/a", "---"), ("/bc", "+++")]),
     ];
 
+    let resolved: Questions =
+        &[("/a/../b", "++-"), ("/a/../robots.txt", "++-"), ("/a//../b", "---")];
+    let on_a_host =
+        model::RESOLVES_DOTS.then(|| (star("Disallow: /a\nDisallow: /r"), "Bot", resolved));
+
     let mut all = Vec::new();
-    for (text, agent, questions) in rules.chain(files).chain(long) {
+    for (text, agent, questions) in rules.chain(files).chain(long).chain(on_a_host) {
         for (place, &dialect) in Dialect::ALL.iter().enumerate() {
             let scenario = Scenario {
                 text: text.clone(),

@@ -129,7 +129,7 @@ fn a_stream_is_done_at_the_size_limit_and_on_utf16() {
         assert!(stream.is_done());
         let kept = stream.finish(|_| {});
         assert_eq!((kept.is_truncated(), kept.is_utf16()), notes);
-        assert!(kept.is_allowed("/a"));
+        assert_eq!(kept.is_allowed("/a"), !kept.is_utf16());
     }
 }
 

@@ -44,7 +44,7 @@ export function problemOf(file, sizeLimit) {
   const isText = typeof file === "string";
   const text = isText ? file.slice(0, sizeLimit) : decoder.decode(file.subarray(0, sizeLimit));
   if (/^(\uFFFD{2})?([^\0]\0[^\0]\0|\0[^\0]\0[^\0])/.test(text)) {
-    return "is UTF-16, in which no rules are read here: save it as UTF-8";
+    return "is UTF-16, so its rules cannot be read: save it as UTF-8";
   }
   if (HTML.test(text)) return "looks like HTML, not a robots.txt file";
   if (text.startsWith("{\\rtf")) {

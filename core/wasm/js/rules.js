@@ -90,7 +90,7 @@ export class Rules {
     const names = toNames(agent);
     this.#parsed = engine().parse(file, names, settings);
     warnAboutAgent(names.names);
-    if (this.ruleCount === 0) warnAboutFile(file, settings.sizeLimit);
+    if (this.ruleCount === 0 || this.selection === "none") warnAboutFile(file, settings.sizeLimit);
   }
 
   /**

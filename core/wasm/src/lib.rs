@@ -11,9 +11,12 @@ mod packed;
 mod workspace;
 
 use robotgate_core::matching::{Selected, decide};
-use robotgate_core::{Agent, Dialect, Document, Field, Options, PreparedUrl, Verdict};
+use robotgate_core::{Agent, Dialect, Document, Field, Options, PreparedUrl, Rule, Verdict};
 
 use crate::packed::Packer;
+
+/// That of the one rule that stands for a UTF-16 file, which disallows everything.
+const NO_LINE: usize = 0;
 
 /// Refuses an agent's names if they cannot be used.
 #[unsafe(no_mangle)]
@@ -57,6 +60,9 @@ pub extern "C" fn parse(
                 _ => {}
             }
         }
+        if !document.verdict_without_rule().is_allowed() {
+            packer.push(Rule::new(b"/", false), NO_LINE);
+        }
         // Terms take more passes over the text, which most files can be spared.
         let delay = if has_delay { document.terms(&agent).crawl_delay() } else { None };
         let selection = select.selection().as_str();
@@ -78,7 +84,12 @@ pub extern "C" fn check(rules_len: usize, dialect: usize, url_len: usize, explai
         let url = PreparedUrl::new_with(url, dialect_at(dialect));
         let verdict = decide(&url, |judge| {
             let best = packed::rules(rules).filter(|&(rule, _)| judge.consider(rule)).last();
-            best.map_or(Verdict::NO_RULE, |(rule, line)| Verdict::by_rule(rule, line))
+            match best {
+                None | Some((_, NO_LINE)) => {
+                    Verdict::without_rule(best.is_some(), dialect_at(dialect))
+                }
+                Some((rule, line)) => Verdict::by_rule(rule, line),
+            }
         });
         if explain {
             let (reason, rule) = (verdict.reason().as_str(), verdict.rule().unwrap_or_default());

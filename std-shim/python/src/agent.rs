@@ -1,7 +1,8 @@
 //! A crawler's names, and the known crawlers.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::PyString;
+use robotgate::crawlers::Crawler;
 use robotgate::user_agent;
 
 use crate::convert::{self, Reduced, type_error, value_error};
@@ -72,62 +73,8 @@ fn parse(py: Python<'_>, names: &str, exact: bool) -> PyResult<robotgate::Agent>
     Ok(agent)
 }
 
-/// A known crawler. Its `name` serves as an agent, which then has its fallbacks.
-#[pyclass(module = "robotgate", frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
-pub(crate) struct Crawler(&'static robotgate::crawlers::Crawler);
-
-#[pymethods]
-impl Crawler {
-    /// Its name in a `user-agent` line.
-    #[getter]
-    fn name(&self) -> &'static str {
-        self.0.name()
-    }
-
-    /// Who runs it.
-    #[getter]
-    fn operator(&self) -> &'static str {
-        self.0.operator()
-    }
-
-    /// What it mainly fetches pages for, such as `search` or `ai_training`.
-    #[getter]
-    fn purpose(&self) -> &'static str {
-        self.0.purpose().as_str()
-    }
-
-    /// The names whose groups it obeys if none has its own.
-    #[getter]
-    fn fallbacks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.0.agent().names().skip(1).collect::<Vec<_>>())
-    }
-
-    /// Whether it obeys the `*` group if no other applies.
-    #[getter]
-    fn follows_star(&self) -> bool {
-        self.0.agent().follows_star()
-    }
-
-    /// The address of the operator's page about it.
-    #[getter]
-    fn page(&self) -> &'static str {
-        self.0.page()
-    }
-
-    /// Whether its name and purpose were checked against that page, or a copy or digest of it.
-    #[getter]
-    fn confirmed(&self) -> bool {
-        self.0.is_confirmed()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<robotgate.Crawler name='{}' purpose='{}'>", self.name(), self.purpose())
-    }
-}
-
 /// Return the known search and AI crawlers.
 #[pyfunction]
-pub(crate) fn crawlers() -> Vec<Crawler> {
-    robotgate::crawlers::Crawler::ALL.iter().map(Crawler).collect()
+pub(crate) fn crawlers(py: Python<'_>) -> PyResult<Vec<Bound<'_, PyAny>>> {
+    Crawler::ALL.iter().map(|crawler| convert::plain(py, "Crawler", crawler)).collect()
 }

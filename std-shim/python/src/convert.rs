@@ -6,7 +6,9 @@ use std::fmt::Display;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyString, PyTime};
+use pythonize::pythonize;
 use robotgate::{Options, Robots, TimeWindow};
+use serde::Serialize;
 
 /// How many URLs of a batch are judged each time that the GIL is released.
 const BATCH: usize = 4096;
@@ -131,6 +133,15 @@ pub(crate) fn url_or_null<'a>(item: &'a Bound<'_, PyAny>) -> PyResult<Option<Cow
 /// One of the plain types in `robotgate._types`.
 pub(crate) fn plain_type<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
     py.import("robotgate._types")?.getattr(name)
+}
+
+/// An instance of [`plain_type`], with the fields that `value` has in JSON.
+pub(crate) fn plain<'py>(
+    py: Python<'py>,
+    name: &str,
+    value: &impl Serialize,
+) -> PyResult<Bound<'py, PyAny>> {
+    plain_type(py, name)?.call((), Some(pythonize(py, value)?.cast()?))
 }
 
 pub(crate) fn crawl_delay(rules: &robotgate::Rules) -> Option<f64> {

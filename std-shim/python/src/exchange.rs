@@ -99,7 +99,6 @@ pub(crate) fn cause(outcome: Outcome, detail: Option<&str>) -> Option<String> {
 }
 
 /// Return a whole URL as a client will request it, with its dot segments resolved.
-#[pyfunction]
 pub(crate) fn as_requested(url: &Bound<'_, PyAny>) -> PyResult<String> {
     let request = fetch::Request::new(&convert::string(&convert::url(url)?), 0);
     Ok(request.map_err(value_error)?.url().into())

@@ -2,7 +2,6 @@
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pythonize::pythonize;
 use robotgate::Options;
 use robotgate::store::{Decision, Filter, Reason, Store};
 
@@ -84,7 +83,7 @@ impl Judge {
     fn check<'py>(&self, url: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let (py, url) = (url.py(), convert::url(url)?);
         let decision = py.detach(|| self.0.check(url)).map_err(store::error)?;
-        convert::plain_type(py, "Decision")?.call((), Some(pythonize(py, &decision)?.cast()?))
+        convert::plain(py, "Decision", &decision)
     }
 
     fn are_allowed(

@@ -30,15 +30,15 @@ mod native {
 
     #[pymodule_export]
     use crate::{
-        agent::{Agent, Crawler, crawlers},
+        agent::{Agent, crawlers},
         cache::{Answer, Cache, Refresh},
-        exchange::{Request, as_requested},
+        exchange::Request,
         filter::Judge,
         origin::robots_url,
         pacer::Pacer,
         page::Page,
         protego::Protego,
-        responses::{Response, responses},
+        responses::responses,
         robots::Robots,
         rules::{Rules, check},
         scan::{scan, summary},

@@ -5,8 +5,8 @@ use std::iter;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 use robotgate::scan::{Capture, Input};
-use robotgate::warc;
 
+use crate::convert;
 use crate::source::Source;
 
 /// Yield the HTTP responses of a WARC archive, plain or compressed.
@@ -30,60 +30,16 @@ impl Responses {
         this
     }
 
-    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Response>> {
+    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let read = |it: &Capture<'_>| it.response().filter(|_| !it.is_revisit()).cloned();
         let mut found = iter::from_fn(|| self.0.next(py, read).transpose());
-        Ok(found.find_map(Result::transpose).transpose()?.map(Response))
+        let Some(it) = found.find_map(Result::transpose).transpose()? else { return Ok(None) };
+        let fields =
+            (it.url(), it.date(), it.status(), it.location(), it.body(), it.is_truncated());
+        convert::plain_type(py, "Response")?.call1(fields).map(Some)
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
         visit.call(&self.0.on_error)
-    }
-}
-
-/// An HTTP response from an archive, with its body decoded.
-#[pyclass(module = "robotgate", frozen)]
-pub(crate) struct Response(warc::Response);
-
-#[pymethods]
-impl Response {
-    /// The address that was requested.
-    #[getter]
-    fn url(&self) -> &str {
-        self.0.url()
-    }
-
-    /// When it was captured, as the archive has it: `2025-12-04T21:22:35Z`.
-    #[getter]
-    fn date(&self) -> Option<&str> {
-        self.0.date()
-    }
-
-    /// The HTTP status code.
-    #[getter]
-    fn status(&self) -> u16 {
-        self.0.status()
-    }
-
-    /// The `Location` header, which may be relative.
-    #[getter]
-    fn location(&self) -> Option<&str> {
-        self.0.location()
-    }
-
-    /// The first 2 MiB of the body.
-    #[getter]
-    fn body(&self) -> &[u8] {
-        self.0.body()
-    }
-
-    /// Whether the end of the body is missing.
-    #[getter]
-    fn truncated(&self) -> bool {
-        self.0.is_truncated()
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<robotgate.Response {} {:?}>", self.status(), self.url())
     }
 }

@@ -48,7 +48,7 @@ impl Rules {
         let file = convert::bytes(text)?;
         let rules = robotgate::Rules::parse_with(&file, &agent, &options);
         // Only a file that has no rule for the agent is worth a second reading.
-        if rules.is_empty() {
+        if rules.is_empty() || rules.is_utf16() {
             convert::warn_about(text.py(), &Robots::parse_with(file, &options))?;
         }
         Ok(rules.into())

@@ -102,6 +102,10 @@ impl Rules {
             is_truncated: document.is_truncated(),
             is_utf16: document.is_utf16(),
         };
+        // With this, reach and diffs need not know why.
+        if !document.verdict_without_rule().is_allowed() {
+            rules.push((Rule::new(b"/", false), 1));
+        }
         Self { packed: Packed::new(document, &rules, &terms), summary, index: LazyIndex::default() }
     }
 
@@ -170,7 +174,9 @@ impl Rules {
         self.summary.is_truncated
     }
 
-    /// Whether the file was UTF-16, which this dialect does not convert, and so held no rules.
+    /// Whether the file was UTF-16 that could not be converted.
+    ///
+    /// The lenient dialect then has one rule, which disallows everything. The others have none.
     pub fn is_utf16(&self) -> bool {
         self.summary.is_utf16
     }
@@ -194,7 +200,8 @@ impl Rules {
     }
 
     fn judge(&self, url: &PreparedUrl<'_>) -> Verdict<'_> {
-        decide(url, |judge| self.hear(judge))
+        let without_rule = Verdict::without_rule(self.is_utf16(), self.dialect());
+        decide(url, |judge| if self.is_utf16() { without_rule } else { self.hear(judge) })
     }
 
     #[inline(always)]

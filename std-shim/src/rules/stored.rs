@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-use robotgate_core::{Agent, Document, Field, Selection};
+use robotgate_core::{Agent, Dialect, Document, Field, Selection};
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::packed::HEADER;
 use super::{Rules, unlimited};
 
-const VERSION: u32 = 1;
+/// In format 1, a line held only one record.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Rules")]
@@ -39,10 +40,13 @@ impl Serialize for Rules {
 
 impl<'de> Deserialize<'de> for Rules {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = Stored::deserialize(deserializer)?;
+        let mut stored = Stored::deserialize(deserializer)?;
         let dialect = stored.dialect.parse().map_err(de::Error::custom)?;
+        if stored.version == 1 {
+            stored.text.0 = with_whole_lines(&stored.text.0, dialect);
+        }
         let document = Document::new_with(&stored.text.0, &unlimited(dialect));
-        if document.is_truncated() || !document.text().starts_with(HEADER) {
+        if document.is_truncated() || !document.text().starts_with(HEADER.trim_ascii_end()) {
             return Err(de::Error::custom("the stored rules' text is damaged"));
         }
         let mut rules = Self::from_document(&document, &Agent::ANY);
@@ -61,25 +65,45 @@ impl<'de> Deserialize<'de> for Rules {
 impl Rules {
     /// One group for `*`. Blank lines keep each rule on the line that it had in the file.
     fn to_text(&self) -> Vec<u8> {
-        let mut text = HEADER.to_vec();
-        let mut next_line = 2;
+        let (mut text, mut last_line) = (HEADER.trim_ascii_end().to_vec(), 1);
         for (rule, line) in self.iter() {
             let field = if rule.allows() { Field::Allow } else { Field::Disallow };
-            let name = field.name_for(rule.pattern(), self.dialect());
-            text.resize(text.len() + line - next_line, b'\n');
-            text.extend([name.as_bytes(), b":", rule.pattern(), b"\n"].into_iter().flatten());
-            next_line = line + 1;
+            let name = if line == last_line {
+                text.push(b' ');
+                field.as_str()
+            } else {
+                text.resize(text.len() + line - last_line, b'\n');
+                field.name_for(rule.pattern(), self.dialect())
+            };
+            text.extend([name.as_bytes(), b":", rule.pattern()].into_iter().flatten());
+            last_line = line;
         }
+        text.push(b'\n');
         text.extend(self.packed.terms_text().strip_prefix(HEADER).unwrap_or_default());
         text
     }
 }
 
+/// Escapes each space or tab that would start another record, which keeps its pattern's meaning.
+fn with_whole_lines(text: &[u8], dialect: Dialect) -> Vec<u8> {
+    let (mut whole, mut copied, mut last_number) = (Vec::new(), 0, 0);
+    for line in Document::new_with(text, &unlimited(dialect)).lines() {
+        if std::mem::replace(&mut last_number, line.number()) == line.number() {
+            let blank = line.span().start;
+            whole.extend(
+                text[copied..blank].iter().chain(format!("%{:02X}", text[blank]).as_bytes()),
+            );
+            copied = blank + 1;
+        }
+    }
+    [&whole, &text[copied..]].concat()
+}
+
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
+        known @ 1..=VERSION => Ok(known),
         other => Err(de::Error::custom(format_args!(
-            "the rules are stored in format {other}, and this robotgate reads only format {VERSION}"
+            "the rules are stored in format {other}, and this robotgate reads only up to format {VERSION}"
         ))),
     }
 }

@@ -2,7 +2,8 @@
 
 use std::{error, fmt, io};
 
-use super::SIZE_LIMIT;
+/// The protocol's limit on a sitemap, in bytes after inflating.
+pub const SIZE_LIMIT: usize = 50 << 20;
 
 /// Why a sitemap could not be read to its end. The entries before the fault are sound.
 #[derive(Debug)]

@@ -10,8 +10,8 @@ use quick_xml::events::{BytesStart, Event};
 use robotgate_core::PreparedUrl;
 use robotgate_core::matching::{GZIP_MAGIC, compression};
 
-use super::SIZE_LIMIT;
 use super::error::Fault;
+use super::error::SIZE_LIMIT;
 
 /// How deep elements may nest. The parser keeps the name of each that is open.
 const MAX_DEPTH: usize = 64;

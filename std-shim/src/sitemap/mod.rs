@@ -16,8 +16,5 @@ pub(crate) mod error;
 mod formats;
 pub(crate) mod reader;
 
-pub use self::error::Error;
+pub use self::error::{Error, SIZE_LIMIT};
 pub use self::reader::{Entry, LeftOut, Reader};
-
-/// The protocol's limit on a sitemap, in bytes after inflating.
-pub const SIZE_LIMIT: usize = 50 << 20;

@@ -3,8 +3,8 @@
 use crate::pattern::pairs::Pairs;
 use crate::pattern::wildcard::{matches_by_cursors, wildcard_match};
 use crate::pattern::{Pattern, signature};
-use crate::url::PreparedUrl;
-use crate::url::spelling::Respelled;
+use crate::url::spelling::Form;
+use crate::url::{PreparedUrl, Respelled, dots};
 use crate::util::bytes::{after, before, word};
 use crate::util::kernels;
 
@@ -33,6 +33,15 @@ impl<'u> Path<'u> {
     pub(super) fn lend<T>(url: &PreparedUrl<'_>, work: impl Fn(Path<'_>) -> T) -> T {
         #[cold]
         fn respell<T>(url: &PreparedUrl<'_>, work: &dyn Fn(Path<'_>) -> T) -> T {
+            let resolve = &mut |buffer: &mut [u8]| {
+                let path = dots::resolve(url.path, buffer)?;
+                Some(respell(&PreparedUrl { path, form: Form::Unusual, ..*url }, work))
+            };
+            if url.form == Form::Dotted
+                && let Some(done) = with_buffer(resolve)
+            {
+                return done;
+            }
             let attempt = &mut |buffer: &mut [u8]| {
                 Respelled::new(url, buffer).map(|it| work(Path::new(url, Some(it))))
             };

@@ -4,8 +4,7 @@
 use crate::pattern::pairs::Pairs;
 use crate::pattern::wildcard::matches_by_cursors;
 use crate::pattern::{Pattern, signature};
-use crate::url::PreparedUrl;
-use crate::url::spelling::Respelled;
+use crate::url::{PreparedUrl, Respelled};
 
 #[derive(Debug)]
 pub(super) struct Path<'u> {

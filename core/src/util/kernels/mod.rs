@@ -18,8 +18,8 @@ mod tests;
 #[allow(unused_imports, reason = "only a host's judge needs it")]
 pub(crate) use self::simd::glob_len;
 pub(crate) use self::simd::{
-    HAS_SIMD, contains, disjoint, find, first_special, is_all_plain, len_before, line_starts,
-    ordinary_len, plain_len,
+    HAS_SIMD, contains, disjoint, find, first_special, has_dot_after_slash, is_plain_path,
+    len_before, line_starts, ordinary_len, plain_len,
 };
 use super::IS_SMALL;
 use super::bytes::{after, before, word};
@@ -37,7 +37,8 @@ pub(crate) const PLACES: usize = 32;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct LineStarts {
     pub(crate) all: u32,
-    /// Those of the lines that [may name an agent](may_start_agent_line).
+    /// Those of the lines that [may name an agent](may_start_agent_line), and where a word starts
+    /// with a `u`, since a line may hold several records.
     pub(crate) of_agents: u32,
 }
 

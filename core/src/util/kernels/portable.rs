@@ -42,9 +42,11 @@ pub(crate) fn len_before<const N: usize>(bytes: &[u8], ends: [u8; N]) -> usize {
 pub(crate) fn line_starts(window: &[u8; PLACES + 1]) -> LineStarts {
     let add = |starts: LineStarts, (&previous, &byte): (&u8, &u8)| {
         let is_start = previous == b'\n' || (previous == b'\r' && byte != b'\n');
+        let starts_word = matches!(previous, 0..=b' ' | 0x80..) && matches!(byte, b'u' | b'U');
+        let may_be_agent = starts_word || (is_start && may_start_agent_line(byte));
         LineStarts {
             all: starts.all << 1 | u32::from(is_start),
-            of_agents: starts.of_agents << 1 | u32::from(is_start && may_start_agent_line(byte)),
+            of_agents: starts.of_agents << 1 | u32::from(may_be_agent),
         }
     };
     window.iter().zip(after(window, 1)).rfold(LineStarts::default(), add)
@@ -55,9 +57,14 @@ pub(crate) fn contains(bytes: &[u8], byte: u8) -> bool {
     len_before(bytes, [byte]) < bytes.len()
 }
 
-/// Whether every byte is [plain](is_plain).
-pub(crate) fn is_all_plain(bytes: &[u8]) -> bool {
-    plain_len(bytes) == bytes.len()
+/// Whether every byte after the first is [plain](is_plain), and no dot follows a slash.
+pub(crate) fn is_plain_path(path: &[u8]) -> bool {
+    after(path, 1).iter().copied().all(is_plain) && !has_dot_after_slash(path)
+}
+
+/// Whether a dot follows a slash.
+pub(crate) fn has_dot_after_slash(bytes: &[u8]) -> bool {
+    bytes.windows(2).any(|pair| pair == b"/.")
 }
 
 /// How many leading bytes are [plain](is_plain).

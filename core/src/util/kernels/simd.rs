@@ -69,10 +69,12 @@ pub(crate) fn line_starts(window: &[u8; PLACES + 1]) -> LineStarts {
         let is = |block: i8x16, byte| block.simd_eq(splat(byte));
         let all = is(previous, b'\n') | is(previous, b'\r') & !is(block, b'\n');
         let is_blank = is(block, b'\n') | is(block, b'\r');
-        let may_be_agent = (is(block | splat(0x20), b'u') | block.simd_lt(splat(b'!'))) & !is_blank;
+        let is_low = |block: i8x16| block.simd_lt(splat(b'!'));
+        let may_be_agent =
+            is(block | splat(0x20), b'u') & is_low(previous) | all & is_low(block) & !is_blank;
         LineStarts {
             all: starts.all << LANES | all.to_bitmask(),
-            of_agents: starts.of_agents << LANES | (all & may_be_agent).to_bitmask(),
+            of_agents: starts.of_agents << LANES | may_be_agent.to_bitmask(),
         }
     };
     let ([previous @ .., _], [_, own @ ..]) = (window, window);
@@ -88,10 +90,24 @@ pub(crate) fn contains(bytes: &[u8], byte: u8) -> bool {
     any(bytes, |block| block.simd_eq(splat(byte)))
 }
 
-/// Whether every byte is [plain](super::is_plain).
+/// Whether every byte after the first is [plain](super::is_plain), and no dot follows a slash.
 #[inline(always)]
-pub(crate) fn is_all_plain(bytes: &[u8]) -> bool {
-    if IS_SMALL { plain_len(bytes) == bytes.len() } else { !any(bytes, not_plain) }
+pub(crate) fn is_plain_path(path: &[u8]) -> bool {
+    !any_pair(path, |previous, block| not_plain(block) | dot_after_slash(previous, block))
+}
+
+/// Whether a dot follows a slash.
+pub(crate) fn has_dot_after_slash(bytes: &[u8]) -> bool {
+    if IS_SMALL {
+        bytes.windows(2).any(|pair| pair == b"/.")
+    } else {
+        any_pair(bytes, dot_after_slash)
+    }
+}
+
+#[inline(always)]
+fn dot_after_slash(previous: i8x16, block: i8x16) -> i8x16 {
+    previous.simd_eq(splat(b'/')) & block.simd_eq(splat(b'.'))
 }
 
 /// How many leading bytes are [plain](super::is_plain).
@@ -125,14 +141,41 @@ fn not_plain(block: i8x16) -> i8x16 {
 /// Loads may overlap, so the usual lengths need no loop whose exit could be mispredicted.
 #[inline(always)]
 fn any(bytes: &[u8], stops: impl Fn(i8x16) -> i8x16) -> bool {
-    if let Some(quarters) = spread::<4>(bytes).filter(|_| bytes.len() <= LANES) {
-        let join = |all, quarter: &[u8; 4]| all << 32 | u128::from(u32::from_ne_bytes(*quarter));
-        stops(load(&quarters.into_iter().fold(0_u128, join).to_ne_bytes())).any()
+    if let Some(quarters) = spread(bytes).filter(|_| bytes.len() <= LANES) {
+        stops(join(quarters)).any()
     } else if let Some(blocks) = spread(bytes).filter(|_| bytes.len() <= 4 * LANES) {
         blocks.into_iter().fold(splat(0), |all, block| all | stops(load(block))).any()
     } else {
         until(bytes, stops) < bytes.len()
     }
+}
+
+/// [`any`] for each byte but the first. `stops` is given the bytes before them too.
+#[inline(always)]
+fn any_pair(bytes: &[u8], stops: impl Fn(i8x16, i8x16) -> i8x16) -> bool {
+    let ([earlier @ .., _], [_, later @ ..]) = (bytes, bytes) else { return false };
+    let stops_at = |at: usize| {
+        let block =
+            |bytes: &[u8]| bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(splat(0), load);
+        stops(block(earlier), block(later))
+    };
+    if let Some(last) = later.len().checked_sub(LANES) {
+        let (mut all, mut at) = (stops_at(0) | stops_at(last), LANES);
+        while at < last {
+            (all, at) = (all | stops_at(at), at + LANES);
+        }
+        all.any()
+    } else if let Some((earlier, later)) = spread(earlier).zip(spread(later)) {
+        stops(join(earlier), join(later)).any()
+    } else {
+        let short = |bytes| cast([word(bytes).to_le_bytes(); 2]);
+        stops(short(earlier), short(later)).to_bitmask() & ((1 << later.len()) - 1) != 0
+    }
+}
+
+#[inline(always)]
+fn join(quarters: [&[u8; 4]; 4]) -> i8x16 {
+    cast(quarters.map(|quarter| u32::from_ne_bytes(*quarter)))
 }
 
 /// Four pieces that between them cover `bytes`, if it has from one to four times their length.

@@ -52,9 +52,21 @@ fn plain_bytes_are_those_of_their_predicate() {
             [glob_len; 2],
             "{input:?}"
         );
-        let found = [kernels::is_all_plain(input), portable::is_all_plain(input)];
-        assert_eq!(found, [len == input.len(); 2], "{input:?}");
+        let found = [kernels::is_plain_path(input), portable::is_plain_path(input)];
+        assert_eq!(found, [input.iter().skip(1).copied().all(is_plain); 2], "{input:?}");
     });
+}
+
+#[test]
+fn a_dot_after_a_slash_is_found_at_any_place() {
+    for (len, at) in (2..=70).flat_map(|len| (0..len - 1).map(move |at| (len, at))) {
+        for (pair, expected) in [(b"/.", true), (b"./", false)] {
+            let input = &mut [b'a'; 70][..len];
+            input[at..at + 2].copy_from_slice(pair);
+            let found = [kernels::has_dot_after_slash(input), !kernels::is_plain_path(input)];
+            assert_eq!(found, [expected; 2], "{input:?}");
+        }
+    }
 }
 
 #[test]
@@ -81,7 +93,10 @@ fn line_starts_are_those_of_the_portable_kernel() {
     }
     let starts = portable::line_starts(b"\nUser\r\n\rallow\n\tuser-agent\n\n#.....");
     let bits = |places: &[u32]| places.iter().map(|place| 1 << place).sum();
-    assert_eq!(starts, LineStarts { all: bits(&[0, 6, 7, 13, 25, 26]), of_agents: bits(&[0, 13]) });
+    assert_eq!(
+        starts,
+        LineStarts { all: bits(&[0, 6, 7, 13, 25, 26]), of_agents: bits(&[0, 13, 14]) }
+    );
 }
 
 #[test]

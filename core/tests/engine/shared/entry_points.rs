@@ -72,6 +72,7 @@ pub(crate) fn assert_kept_answers(scenario: &Scenario, expected: &[Answer], kept
     }
     if !kept.has_overflowed() {
         let document = Document::new_with(&scenario.text, &scenario.options);
+        assert_eq!(kept.is_utf16(), document.is_utf16(), "{scenario:?}");
         assert_eq!(kept.selection(), document.selection(&scenario.agent), "{scenario:?}");
         assert_same_terms(&kept.terms(), scenario);
     }

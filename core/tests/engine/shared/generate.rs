@@ -20,11 +20,11 @@ const AGENTS: &[&str] =
 const COLONS: &[u8] = b": |: |: |: |: |:|:| : |:\t| |\xEF\xBC\x9A|:\xC2\xA0|:  ";
 const MARGINS: &[u8] = b"|||||||||||| |\t|\x0B|\xC2\xA0|\xEF\xBB\xBF|\xC3\xAF\xC2\xBB\xC2\xBF";
 const TAILS: &[u8] = b"||||||||||||||#| # a| b|\0a";
-const LINE_ENDS: &[u8] = b"\n|\n|\n|\r\n|\r\n|\r|\n\n|\n\r";
-const STARTS: &[u8] = b"|||||||||\xEF\xBB\xBF|\xEF\xBB|\xEF";
+const LINE_ENDS: &[u8] = b"\n|\n|\n|\n|\n|\n|\r\n|\r\n|\r|\n\n|\n\r| |\t";
+const STARTS: &[u8] = b"|||||||||\xEF\xBB\xBF|\xEF\xBB|\xEF|||||||||||\xFF\xFE|#\0\n\0";
 const PLAIN: &[u8] = b"a|a|b|/|ab|?|=|.";
-const ODD: &[u8] = b"a|b|/|/|?|?|%2F|%2f|%3A|:|%61|%|%2|2F|%C3%A9|%c3%a9|\xC3\xA9|\xFF|$|%24|%2A|~|%7e|!|[| |;|index.html";
-const ORIGINS: &[u8] = b"||||||http://h|https://www.a-rather-long-host.example:8080|x+y://u@h|//h|h|h:|1://h|http://h;";
+const ODD: &[u8] = b"a|b|/|/|?|?|%2F|%2f|%3A|:|%61|%|%2|2F|%C3%A9|%c3%a9|\xC3\xA9|\xFF|$|%24|%2A|~|%7e|!|[| |;|index.html|/..|/.|%2e|\\";
+const ORIGINS: &[u8] = b"||||||http://h|https://www.a-rather-long-host.example:8080|x+y://u@h|//h|h|h:|1://h| http://h|http://h;";
 
 /// The same scenarios on every run and every target.
 pub(crate) fn scenarios(count: u64) -> impl Iterator<Item = Scenario> {
@@ -111,7 +111,7 @@ impl Chooser<'_> {
             }
         }
         url.extend(self.run(pieces, 3));
-        url.extend(self.one_of(b"|||||||||#a|*"));
+        url.extend(self.one_of(b"|||||||||#a|*| |\r\n"));
         url
     }
 

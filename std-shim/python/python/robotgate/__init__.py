@@ -12,10 +12,8 @@ from robotgate._filter import Filter
 from robotgate._native import (
     Agent,
     ArchiveError,
-    Crawler,
     Page,
     Protego,
-    Response,
     Robots,
     Rules,
     Verdict,
@@ -30,12 +28,14 @@ from robotgate._native import (
 )
 from robotgate._types import (
     Change,
+    Crawler,
     Decision,
     Finding,
     Fix,
     Link,
     Record,
     RequestRate,
+    Response,
     Row,
     Share,
     Tags,

@@ -8,11 +8,13 @@ from typing_extensions import Self
 
 from robotgate._types import (
     Change,
+    Crawler,
     Decision,
     Finding,
     Link,
     Record,
     RequestRate,
+    Response,
     Row,
     Settings,
     Share,
@@ -25,7 +27,6 @@ __all__ = [
     "Answer",
     "ArchiveError",
     "Cache",
-    "Crawler",
     "Entry",
     "Judge",
     "LeftOut",
@@ -35,14 +36,12 @@ __all__ = [
     "Reader",
     "Refresh",
     "Request",
-    "Response",
     "Robots",
     "Rules",
     "SitemapError",
     "Verdict",
     "Walk",
     "__version__",
-    "as_requested",
     "check",
     "crawlers",
     "records",
@@ -76,23 +75,6 @@ _OnError: TypeAlias = Callable[[ArchiveError], object]
 @final
 class Agent:
     def __new__(cls, names: str, *, exact: bool = False, ignore_star: bool = False) -> Self: ...
-
-@final
-class Crawler:
-    @property
-    def name(self) -> str: ...
-    @property
-    def operator(self) -> str: ...
-    @property
-    def purpose(self) -> str: ...
-    @property
-    def fallbacks(self) -> tuple[str, ...]: ...
-    @property
-    def follows_star(self) -> bool: ...
-    @property
-    def page(self) -> str: ...
-    @property
-    def confirmed(self) -> bool: ...
 
 def crawlers() -> list[Crawler]: ...
 
@@ -262,7 +244,6 @@ class Answer:
     def robots(self) -> Robots | None: ...
     def __bool__(self) -> bool: ...
 
-def as_requested(url: _Url) -> str: ...
 
 @final
 class Refresh:
@@ -327,21 +308,6 @@ class Walk:
 
 class ArchiveError(ValueError):
     offset: int
-
-@final
-class Response:
-    @property
-    def url(self) -> str: ...
-    @property
-    def date(self) -> str | None: ...
-    @property
-    def status(self) -> int: ...
-    @property
-    def location(self) -> str | None: ...
-    @property
-    def body(self) -> bytes: ...
-    @property
-    def truncated(self) -> bool: ...
 
 def responses(source: _Source, *, on_error: _OnError | None = None) -> Iterator[Response]: ...
 def scan(

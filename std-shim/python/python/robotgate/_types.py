@@ -4,7 +4,7 @@ Only those that Protego has are tuples. The rest can gain a field without breaki
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import time
 from typing import Any, Literal, NamedTuple, TypedDict
 
@@ -120,6 +120,35 @@ class Link:
     may_follow: bool
     ugc: bool
     sponsored: bool
+
+
+@dataclass(frozen=True)
+class Crawler:
+    """A known crawler: a line of `robotgate crawlers --json`. Its `name` serves as an agent."""
+
+    name: str
+    operator: str
+    purpose: str
+    fallbacks: tuple[str, ...]
+    follows_star: bool
+    dialect: str
+    page: str
+    confirmed: bool
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "fallbacks", tuple(self.fallbacks))
+
+
+@dataclass(frozen=True)
+class Response:
+    """An HTTP response from an archive, with the first 2 MiB of its body decoded."""
+
+    url: str
+    date: str | None
+    status: int
+    location: str | None
+    body: bytes = field(repr=False)
+    truncated: bool
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import urllib.error
 import urllib.request
 import urllib.robotparser
@@ -10,7 +9,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from urllib.robotparser import RequestRate
 
-from robotgate import _native
 from robotgate._native import Robots, Rules
 
 if TYPE_CHECKING:
@@ -66,7 +64,7 @@ class RobotFileParser(urllib.robotparser.RobotFileParser):
         if self.disallow_all or self.allow_all:
             return not self.disallow_all
         rules = self._rules(useragent)
-        return rules is not None and rules.is_allowed(_as_requested(url))
+        return rules is not None and rules.is_allowed(url)
 
     def crawl_delay(self, useragent: str) -> float | None:  # type: ignore[override]
         """Return the seconds to wait between requests, as an `int` if they are whole."""
@@ -102,12 +100,3 @@ class RobotFileParser(urllib.robotparser.RobotFileParser):
                 by_header.clear()
             rules = by_header[header] = robots.for_agent(robots._agent_of(header))
         return rules
-
-
-def _as_requested(url: _Url) -> _Url:
-    """Resolve dot segments, as HTTP clients do. What is no URL is left for the rules to refuse."""
-    if isinstance(url, str) and url[:1] in ("", "/"):
-        url = ("http:" if url.startswith("//") else "http://site.invalid") + url
-    with contextlib.suppress(ValueError):
-        return _native.as_requested(url)
-    return url

@@ -58,8 +58,16 @@ pub(super) fn trim(mut bytes: &[u8], dialect: Dialect) -> &[u8] {
     bytes
 }
 
+pub(super) fn is_utf16(text: &[u8], dialect: Dialect) -> bool {
+    let zeros: Vec<_> = text.iter().take(4).map(|&byte| byte == 0).collect();
+    let is_unmarked = zeros == [true, false, true, false] || zeros == [false, true, false, true];
+    text.starts_with(b"\xFF\xFE")
+        || text.starts_with(b"\xFE\xFF")
+        || (is_unmarked && dialect == Dialect::Lenient)
+}
+
 pub(super) fn records(text: &[u8], options: &Options) -> Vec<Record> {
-    if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
+    if is_utf16(text, options.dialect()) {
         return Vec::new();
     }
     let counted = &text[..text.len().min(options.size_limit())];
@@ -75,11 +83,31 @@ pub(super) fn records(text: &[u8], options: &Options) -> Vec<Record> {
     if counted.len() < text.len() {
         lines.pop();
     }
-    let record = |(line, text): (usize, &Vec<u8>)| {
-        let (kind, value) = read(text, options.dialect())?;
-        Some(Record { kind, value: value.to_vec(), line })
+    let mut records = Vec::new();
+    for (line, text) in (1..).zip(&lines) {
+        let found =
+            parts(text, options.dialect()).into_iter().filter_map(|it| read(it, options.dialect()));
+        records.extend(found.map(|(kind, value)| Record { kind, value: value.to_vec(), line }));
+    }
+    records
+}
+
+/// The line, divided before each further record.
+fn parts(line: &[u8], dialect: Dialect) -> Vec<&[u8]> {
+    let content = line.split(|&byte| byte == b'#').next().unwrap().to_ascii_lowercase();
+    let starts_record = |&at: &usize| {
+        let names = [&b"user-agent:"[..], b"allow:", b"disallow:"];
+        b" \t".contains(&content[at])
+            && names.iter().any(|name| content[at + 1..].starts_with(name))
+            && !trim(&line[..at], dialect).is_empty()
     };
-    (1..).zip(&lines).filter_map(record).collect()
+    let can_share = |&at: &usize| read(&line[..at], dialect).is_some_and(|it| it.0 != Kind::Other);
+    match (0..content.len()).find(starts_record).filter(can_share) {
+        Some(at) if dialect == Dialect::Lenient => {
+            [vec![&line[..at]], parts(&line[at..], dialect)].concat()
+        }
+        _ => vec![line],
+    }
 }
 
 fn read(mut line: &[u8], dialect: Dialect) -> Option<(Kind, &[u8])> {

@@ -6,6 +6,8 @@ mod patterns;
 use robotgate_core::Dialect;
 
 use self::lines::{Kind, Record};
+#[allow(unused_imports)]
+pub(crate) use self::patterns::RESOLVES_DOTS;
 use super::{Answer, Scenario};
 
 #[derive(Default)]
@@ -17,7 +19,13 @@ struct Group {
 /// The answer about each URL.
 pub(crate) fn answers(scenario: &Scenario) -> Vec<Answer> {
     let rules = rules(scenario);
-    scenario.urls.iter().map(|url| answer(&rules, url, scenario.options.dialect())).collect()
+    let dialect = scenario.options.dialect();
+    let is_barred = dialect == Dialect::Lenient && lines::is_utf16(&scenario.text, dialect);
+    let bar = |answer: Answer| match answer.reason {
+        "no_rule" if is_barred => Answer { is_allowed: false, reason: "utf16", ..answer },
+        _ => answer,
+    };
+    scenario.urls.iter().map(|url| bar(answer(&rules, url, dialect))).collect()
 }
 
 fn rules(Scenario { text, agent, options, .. }: &Scenario) -> Vec<Record> {
@@ -76,7 +84,8 @@ fn answer(rules: &[Record], url: &[u8], dialect: Dialect) -> Answer {
         let allows = rule.kind == Kind::Allow;
         Some((patterns::rank(&rule.value, allows, &path, dialect)?, allows, rule))
     });
-    match ranked.max_by_key(|&(len, allows, rule)| (len, allows, std::cmp::Reverse(rule.line))) {
+    // Of equals, the last is taken.
+    match ranked.rev().max_by_key(|&(len, allows, _)| (len, allows)) {
         Some((_, allows, rule)) => Answer {
             rule: Some(rule.value.clone()),
             line: Some(rule.line),

@@ -5,6 +5,7 @@ use robotgate_core::Dialect;
 /// The path and query of a URL, unless it is ambiguous.
 pub(super) fn path(url: &[u8], dialect: Dialect) -> Option<Vec<u8>> {
     let from = |bytes: &[u8], starts: &[u8]| bytes.iter().position(|byte| starts.contains(byte));
+    let url = if dialect == Dialect::Google { url } else { url.trim_ascii() };
     let mut url = url
         .split(|&byte| byte == b'#')
         .next()
@@ -24,10 +25,35 @@ pub(super) fn path(url: &[u8], dialect: Dialect) -> Option<Vec<u8>> {
             return None;
         }
         url = &rest[3..];
-        url = &url[from(url, b"/?#").unwrap_or(url.len())..];
+        url = &url[from(url, b"/?#\\").unwrap_or(url.len())..];
     }
     let path = url.split(|&byte| byte == b'#').next()?;
-    Some([b"/", path.strip_prefix(b"/").unwrap_or(path)].concat())
+    let path = [b"/", path.strip_prefix(b"/").unwrap_or(path)].concat();
+    if dialect == Dialect::Google { Some(path) } else { as_requested(&path) }
+}
+
+/// Whether this form of the engine has the room to resolve dot segments.
+pub(crate) const RESOLVES_DOTS: bool =
+    !cfg!(any(target_os = "none", target_os = "unknown", robotgate_tiny, robotgate_small));
+
+fn as_requested(path: &[u8]) -> Option<Vec<u8>> {
+    let (path, query) = path.split_at(path.iter().take_while(|&&it| it != b'?').count());
+    let (mut kept, mut ends_in_dots, mut has_dots) = (Vec::new(), false, false);
+    for segment in path[1..].split(|&byte| byte == b'/') {
+        ends_in_dots = true;
+        match &spell(segment, false, false)[..] {
+            b"." => {}
+            b".." => drop(kept.pop()),
+            _ => {
+                kept.push(segment);
+                ends_in_dots = false;
+            }
+        }
+        has_dots |= ends_in_dots;
+    }
+    kept.extend(ends_in_dots.then_some(&[][..]));
+    let is_clear = !path.contains(&b'\\') && (RESOLVES_DOTS || !has_dots);
+    is_clear.then(|| [b"/", &kept.join(&b'/')[..], query].concat())
 }
 
 /// The length that ranks a rule, if it matches.
