@@ -51,7 +51,7 @@ impl<'a> Document<'a> {
         let is_utf16 = syntax::is_utf16(text, options.dialect());
         let text = match (is_utf16, is_truncated) {
             (true, _) => before(text, 0),
-            (_, true) => syntax::whole_lines(text, options.size_limit()),
+            (_, true) => syntax::whole_records(text, options.size_limit(), options.dialect()),
             _ => text,
         };
         Self { text, dialect: options.dialect(), is_truncated, is_utf16 }

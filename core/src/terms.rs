@@ -12,7 +12,7 @@ use crate::syntax::field::Field;
 use crate::syntax::signal::{Signal, Signals};
 use crate::syntax::value::{RequestRate, TimeWindow};
 use crate::syntax::{Reader, value};
-use crate::url::AsUrl;
+use crate::url::{AsUrl, PreparedUrl};
 
 /// The crawl delay, request rate, visit time and content signals that a file sets for one agent.
 ///
@@ -74,26 +74,34 @@ impl<'a> Terms<'a> {
     /// Whether the signals permit the use `key`, such as `ai-train`, of the content at `url`.
     ///
     /// If several signals match, the one with the longest path applies. If two are equally long,
-    /// `no` overrides `yes`. `ai-train` and `train-ai` are the same use. It is `None` where no signal
-    /// says yes or no to that use, and `Some(false)` for a URL that [cannot be judged](crate::UrlError).
+    /// `no` overrides `yes`. `ai-train`, `train-ai` and `ai_training` are the same use, and a comma list
+    /// needs a yes for all that have an answer. It is `None` where no signal
+    /// says yes or no, and `Some(false)` for a URL that [cannot be judged](crate::UrlError).
     pub fn permits(&self, key: &str, url: impl AsUrl) -> Option<bool> {
         let url = url.prepare(self.dialect);
         if url.error().is_some() {
             return Some(false);
         }
-        Judge::lend(&url, |judge| {
-            let (mut general, mut by_path) = (None, None);
+        key.split(',')
+            .filter_map(|key| Some(self.signal_for(key.trim_ascii(), &url)?.permits()))
+            .min()
+    }
+
+    /// The signal that decides about one use of a URL that can be judged.
+    #[doc(hidden)]
+    pub fn signal_for(&self, key: &str, url: &PreparedUrl<'_>) -> Option<Signal<'a>> {
+        Judge::lend(url, |judge| {
+            let (mut general, mut by_path) = (None::<Signal<'a>>, None);
             for signals in self.signal_records() {
-                let path = signals.path;
-                let answers = signals.filter_map(|signal| signal.answer_to(key));
-                let Some(permits) = answers.min() else { continue };
-                match path {
-                    None => general = Some(permits && general != Some(false)),
+                let answers = signals.filter(|signal| signal.answers(key));
+                let Some(signal) = answers.min_by_key(Signal::permits) else { continue };
+                match signal.path() {
+                    None if general.is_none_or(|it| it.permits()) => general = Some(signal),
                     // Between equal rules allow wins, so a "no" is put to the judge as an allow.
-                    Some(path) if judge.consider(Rule::new(path, !permits)) => {
-                        by_path = Some(permits);
+                    Some(path) if judge.consider(Rule::new(path, !signal.permits())) => {
+                        by_path = Some(signal);
                     }
-                    Some(_) => {}
+                    _ => {}
                 }
             }
             by_path.or(general)

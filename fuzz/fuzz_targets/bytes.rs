@@ -32,16 +32,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 });
 
 fn assert_agreement(scenario: &Scenario, chunk_len: usize) {
-    let Scenario { text, agent, options, .. } = scenario;
     let expected = model::answers(scenario);
     assert_core_answers(scenario, &expected, chunk_len);
-    let robots = Robots::parse_with(text, options);
-    if robots.was_converted() {
-        // The model does not read UTF-16.
-        assert_eq!(robots.for_agent(agent), Rules::parse_with(text, agent, options));
-    } else {
-        owned::assert_owned_answers(scenario, &expected);
-    }
+    owned::assert_owned_answers(scenario, &expected);
 }
 
 fn assert_records_point_into_the_text(document: &Document<'_>) {

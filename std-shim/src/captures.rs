@@ -1,19 +1,22 @@
-//! What a capture says about an address, and where a site's redirects and revisits lead.
+//! What a capture says about an address.
 
 use std::borrow::Cow;
 
 use memchr::memrchr2;
 use robotgate_core::Options;
-use robotgate_core::fetch::MAX_REDIRECTS;
+#[cfg(feature = "warc")]
 use robotgate_core::origin::Origin;
+use sha2::{Digest, Sha256};
+#[cfg(feature = "warc")]
 use url::{Position, Url};
 
+#[cfg(feature = "warc")]
 use crate::origin::OriginBuf;
 use crate::text;
 
 /// One capture, reduced to what decides a verdict. `F` is what is kept of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Record<F> {
+pub struct Record<F = Body> {
     /// The canonical origin, then the path and query unless they are `/robots.txt`.
     pub address: Box<str>,
     /// The digits of its date in UTC, padded to 18: `202512042122350000`. It is 0 if there is none.
@@ -22,7 +25,7 @@ pub struct Record<F> {
     pub status: Option<u16>,
     /// What it says.
     pub reply: Reply<F>,
-    /// Hashes of the names by which a revisit may refer to its file.
+    /// Hashes of the names by which a revisit may refer to it.
     pub names: Box<[i64]>,
 }
 
@@ -46,80 +49,80 @@ pub enum Reply<F> {
     Unknown,
 }
 
-/// A capture in a [`History`].
-#[derive(Clone, Debug)]
-pub(crate) struct Dated<F> {
-    pub(crate) date: i64,
-    pub(crate) status: Option<u16>,
-    pub(crate) reply: Reply<F>,
-}
-
-/// What governs a site once its redirects and revisits have been followed.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Resolved<F> {
-    Rules(F),
-    AllowAll,
-    DisallowAll,
-    /// The captures lack the file, a redirect's target or a revisit's original.
-    Unknown,
-}
-
-/// What governs a site, with the status and date of the capture that decided it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Site<F> {
-    pub(crate) resolved: Resolved<F>,
-    pub(crate) status: Option<u16>,
-    pub(crate) date: i64,
-}
-
-/// The result of a look-up in the history `H`.
-pub(crate) type Found<'a, H> =
-    Result<Option<Cow<'a, Dated<<H as History>::File>>>, <H as History>::Error>;
-
-/// Many captures. They arrive in any order, so references are followed only when a site is asked for.
-pub(crate) trait History {
-    type File: Clone;
-    type Error;
-
-    fn newest(&self, address: &str) -> Found<'_, Self>;
-
-    /// The newest capture that is a file or a revisit.
-    fn last_file(&self, address: &str) -> Found<'_, Self>;
-
-    fn named(&self, name: i64) -> Result<Option<Self::File>, Self::Error>;
-
-    /// What governs `origin`, and the capture that says so.
-    fn resolve(&self, origin: &str) -> Result<Site<Self::File>, Self::Error> {
-        let (mut address, mut redirects) = (Cow::Borrowed(origin), 0);
-        while let Some(capture) = self.newest(&address)? {
-            let resolved = match &capture.reply {
-                Reply::Redirect(target) if redirects < MAX_REDIRECTS => {
-                    (address, redirects) = (target.to_string().into(), redirects + 1);
-                    continue;
-                }
-                Reply::Redirect(_) | Reply::AllowAll => Resolved::AllowAll,
-                Reply::DisallowAll => Resolved::DisallowAll,
-                Reply::NotModified => match self.last_file(&address)? {
-                    Some(last) => self.file(&last.reply)?,
-                    None => Resolved::Unknown,
-                },
-                reply => self.file(reply)?,
-            };
-            return Ok(Site { resolved, status: capture.status, date: capture.date });
+impl<F> Reply<F> {
+    /// A stable name, which a store has in its `access` column.
+    pub fn as_str(&self) -> &'static str {
+        match self {
+            Self::Rules(_) => "rules",
+            Self::AllowAll => "allow_all",
+            Self::DisallowAll => "disallow_all",
+            Self::Redirect(_) => "redirect",
+            Self::Revisit(_) => "revisit",
+            Self::NotModified => "not_modified",
+            Self::Unknown => "unknown",
         }
-        Ok(Site { resolved: Resolved::Unknown, status: None, date: 0 })
     }
 
-    /// The file that a capture holds, or refers to.
-    fn file(&self, reply: &Reply<Self::File>) -> Result<Resolved<Self::File>, Self::Error> {
-        let file = match reply {
-            Reply::Rules(file) => Some(file.clone()),
-            Reply::Revisit(names) => {
-                names.iter().find_map(|&name| self.named(name).transpose()).transpose()?
-            }
-            _ => None,
-        };
-        Ok(file.map_or(Resolved::Unknown, Resolved::Rules))
+    /// The reply with this [name](Self::as_str), and the part that such a reply has.
+    pub fn from_columns(
+        access: &str,
+        file: Option<F>,
+        target: Option<&str>,
+        refers_to: Box<[i64]>,
+    ) -> Self {
+        match (access, file, target) {
+            ("rules", Some(file), _) => Self::Rules(file),
+            ("allow_all", ..) => Self::AllowAll,
+            ("disallow_all", ..) => Self::DisallowAll,
+            ("redirect", _, Some(target)) => Self::Redirect(target.into()),
+            ("revisit", ..) => Self::Revisit(refers_to),
+            ("not_modified", ..) => Self::NotModified,
+            _ => Self::Unknown,
+        }
+    }
+
+    pub(crate) fn map<G>(self, change: impl FnOnce(F) -> G) -> Reply<G> {
+        match self {
+            Self::Rules(file) => Reply::Rules(change(file)),
+            Self::AllowAll => Reply::AllowAll,
+            Self::DisallowAll => Reply::DisallowAll,
+            Self::Redirect(target) => Reply::Redirect(target),
+            Self::Revisit(names) => Reply::Revisit(names),
+            Self::NotModified => Reply::NotModified,
+            Self::Unknown => Reply::Unknown,
+        }
+    }
+}
+
+/// The bytes of a robots.txt file, as they were served.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Body {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) is_truncated: bool,
+    pub(crate) hash: [u8; 16],
+}
+
+impl Body {
+    /// Hashes `bytes`. Set `is_truncated` if their end is missing.
+    pub fn new(bytes: Vec<u8>, is_truncated: bool) -> Self {
+        let digest = Sha256::new_with_prefix(&bytes).chain_update([u8::from(is_truncated)]);
+        let digest = digest.finalize();
+        Self { bytes, is_truncated, hash: std::array::from_fn(|index| digest[index]) }
+    }
+
+    /// The file, with any content coding undone.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Whether its end is missing.
+    pub fn is_truncated(&self) -> bool {
+        self.is_truncated
+    }
+
+    /// What tells it from other bodies.
+    pub fn hash(&self) -> &[u8] {
+        &self.hash
     }
 }
 
@@ -145,7 +148,6 @@ pub(crate) fn address(url: &Url) -> Option<Box<str>> {
 }
 
 /// Whether `address` is that of a site's own robots.txt, and not just a redirect's target.
-#[cfg(feature = "warc")]
 pub(crate) fn is_origin(address: &str) -> bool {
     address.matches('/').count() == 2
 }

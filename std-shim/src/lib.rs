@@ -54,6 +54,7 @@ pub mod fetch;
 pub mod lint;
 pub mod origin;
 mod robots;
+mod roster;
 mod rules;
 #[cfg(feature = "warc")]
 pub mod scan;

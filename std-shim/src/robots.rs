@@ -1,15 +1,15 @@
 //! A whole file, owned, and its groups.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{error, fmt};
 
-use robotgate_core::matching::{Fit, Rule};
+use robotgate_core::matching::Rule;
 use robotgate_core::{Agent, Document, Field, Options, Problem, Record};
 
+use crate::roster::Roster;
 use crate::rules::Rules;
 use crate::text;
 
@@ -41,7 +41,7 @@ impl Robots {
     /// Copies the part of `text` that counts. The lenient dialect converts UTF-16 first.
     pub fn parse_with(text: impl AsRef<[u8]>, options: &Options) -> Self {
         let text = text::convert(text.as_ref(), options);
-        let len = text.len().min(options.size_limit() + 1);
+        let len = text.len().min(text::telling_len(options));
         Self {
             text: text[..len].into(),
             options: *options,
@@ -106,11 +106,8 @@ impl Robots {
     /// # Ok::<(), robotgate::AgentError>(())
     /// ```
     pub fn for_agents(&self, agents: &[Agent]) -> impl Iterator<Item = (Rules, Vec<usize>)> {
-        let sharers = match agents {
-            [_] => vec![vec![0]],
-            _ => sharers(&self.document(), agents),
-        };
-        sharers.into_iter().map(|places| (self.for_agent(&agents[places[0]]), places))
+        let parties = Roster::new(agents).divide(&self.document()).parties;
+        parties.into_iter().map(|party| (self.for_agent(&agents[party.agents[0]]), party.agents))
     }
 
     /// The file as a borrowed view, which also says whether it was cut, or is HTML or UTF-16.
@@ -169,35 +166,6 @@ impl fmt::Debug for Robots {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Robots").field(&self.document()).finish()
     }
-}
-
-/// Divides the places of `agents` by the groups that they obey.
-fn sharers(document: &Document<'_>, agents: &[Agent]) -> Vec<Vec<usize>> {
-    // Lines with no rule or term between them open the same records, and get one number.
-    let (mut lines, mut run) = (Vec::new(), 0);
-    for record in document.records() {
-        match record.field() {
-            Field::UserAgent => lines.push((record.value(), run)),
-            Field::Allow | Field::Disallow => run += 1,
-            field => run += usize::from(field.is_term()),
-        }
-    }
-    let (mut sharers, mut numbers) = (Vec::<Vec<usize>>::new(), HashMap::new());
-    for (place, agent) in agents.iter().enumerate() {
-        let (mut best, mut runs) = (Fit::NONE, Vec::new());
-        for &(value, run) in &lines {
-            let fit = Fit::of_line(value, agent, document.dialect());
-            if fit < best {
-                (best, runs) = (fit, vec![run]);
-            } else if fit == best && fit != Fit::NONE && runs.last() != Some(&run) {
-                runs.push(run);
-            }
-        }
-        let number = *numbers.entry((best.selection(), runs)).or_insert(sharers.len());
-        sharers.resize_with(numbers.len(), Vec::new);
-        sharers[number].push(place);
-    }
-    sharers
 }
 
 /// A run of `user-agent` lines and the records after them. See [`Robots::groups`].

@@ -34,12 +34,17 @@ pub(crate) fn read(mut reader: impl Read, options: &Options) -> io::Result<Vec<u
 /// How much to read of a file that begins with `start`: the bytes that count, and one more, which
 /// shows whether the file goes on.
 pub(crate) fn read_limit(start: &[u8], options: &Options) -> usize {
-    if is_utf16(start) { max_read_limit(options) } else { options.size_limit() + 1 }
+    if is_utf16(start) { max_read_limit(options) } else { telling_len(options) }
+}
+
+/// How many bytes of a text show whether it is cut, and whether it is UTF-16 with no mark.
+pub(crate) fn telling_len(options: &Options) -> usize {
+    (options.size_limit() + 1).max(4)
 }
 
 /// How much to read of a robots.txt file whose first bytes are not known yet.
 pub fn max_read_limit(options: &Options) -> usize {
-    let limit = options.size_limit() + 1;
+    let limit = telling_len(options);
     // The size limit applies after conversion, where two bytes may have become one.
     if converts_utf16(options) { UTF16_MARK_LEN + 2 * limit } else { limit }
 }
@@ -86,7 +91,8 @@ pub fn to_str(bytes: &[u8]) -> Cow<'_, str> {
     text.into()
 }
 
-/// Displays bytes safely in a terminal: invalid UTF-8 and whatever [`needs_escape`] are escaped.
+/// Displays bytes safely in a terminal or a log. Invalid UTF-8 and whatever [`needs_escape`] are
+/// escaped, and so is the start of a command to a CI runner.
 ///
 /// The format `{:#}` also escapes characters that cannot be seen, such as a no-break space.
 pub fn escape(bytes: impl AsRef<[u8]>) -> impl Display {
@@ -104,16 +110,34 @@ fn is_invisible(c: char) -> bool {
     !c.is_ascii() && format!("a{c}").escape_debug().nth(1) != Some(c)
 }
 
+/// GitHub and Azure obey `##[` and `##vso[` anywhere, and `::name` where wrapping could start a line.
+fn starts_command(text: &str, at: usize) -> bool {
+    match text.as_bytes()[at..] {
+        [b'#', b'#', b'[', ..] | [b'#', b'#', b'v', b's', b'o', b'[', ..] => true,
+        [b':', b':', b'a'..=b'z' | b'A'..=b'Z', ..] => {
+            text[..at].chars().next_back().is_none_or(char::is_whitespace)
+        }
+        _ => false,
+    }
+}
+
 struct Escaped<T>(T);
 
 impl<T: AsRef<[u8]>> Display for Escaped<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shows_invisible = f.alternate();
-        let is_escaped = |c| needs_escape(c) || (shows_invisible && is_invisible(c));
         for chunk in self.0.as_ref().utf8_chunks() {
             let mut rest = chunk.valid();
-            while let Some((at, c)) = rest.char_indices().find(|&(_, c)| is_escaped(c)) {
-                write!(f, "{}{}", &rest[..at], c.escape_default())?;
+            let is_escaped = |text: &str, (at, c): (usize, char)| {
+                needs_escape(c) || (shows_invisible && is_invisible(c)) || starts_command(text, at)
+            };
+            while let Some((at, c)) = rest.char_indices().find(|&it| is_escaped(rest, it)) {
+                f.write_str(&rest[..at])?;
+                if c.is_ascii_graphic() {
+                    write!(f, "{}", c.escape_unicode())?;
+                } else {
+                    write!(f, "{}", c.escape_default())?;
+                }
                 rest = &rest[at + c.len_utf8()..];
             }
             write!(f, "{rest}{}", chunk.invalid().escape_ascii())?;
@@ -174,4 +198,30 @@ impl<'a> LineIndex<'a> {
 
 fn is_line_end(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
+}
+
+/// Where `part`, a slice of `whole`, starts in it.
+pub(crate) fn offset_in(whole: &[u8], part: &[u8]) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
+}
+
+/// Whether `word` can be suggested. One with fewer letters is a slip away from too many others.
+pub(crate) fn is_distinct(word: &str) -> bool {
+    word.bytes().filter(u8::is_ascii_alphabetic).count() > 5
+}
+
+/// Whether so many insertions, deletions, changes and swaps can turn `a` into `b`, ignoring case.
+pub(crate) fn is_within(edits: usize, a: &[u8], b: &[u8]) -> bool {
+    if a.len().abs_diff(b.len()) > edits {
+        return false;
+    }
+    let shared = a.iter().zip(b).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+    let (a, b) = (&a[shared..], &b[shared..]);
+    if a.is_empty() || b.is_empty() {
+        return true;
+    }
+    let is_swap = matches!((a, b), ([a0, a1, ..], [b0, b1, ..]) if [*a1, *a0].eq_ignore_ascii_case(&[*b0, *b1]));
+    let rest_fits = |from_a: usize, from_b: usize| is_within(edits - 1, &a[from_a..], &b[from_b..]);
+    edits > 0
+        && (rest_fits(1, 1) || rest_fits(1, 0) || rest_fits(0, 1) || (is_swap && rest_fits(2, 2)))
 }

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 
 use robotgate_core::{Agent, Document, Selection};
 
+use crate::crawlers::Crawler;
+
 /// Words that a crawler sends only to pass for a browser.
 const BROWSER_WORDS: &[&str] = &[
     "Mozilla",
@@ -40,7 +42,8 @@ const MAX_WORDS: usize = 5;
 pub fn resolve(header: &str, document: &Document<'_>) -> Agent {
     let mut names = names(header);
     names.sort_by_key(|name| Reverse(name.len()));
-    let known: Vec<_> = names.iter().filter_map(|name| Agent::new(name).ok()).collect();
+    let known: Vec<_> =
+        names.iter().flat_map(|name| Agent::new(name).or(Agent::exact(name))).collect();
     let own = known.iter().flat_map(|agent| agent.names().take(1));
     let fallbacks = known.iter().flat_map(|agent| agent.names().skip(1));
     let mut agents = own.chain(fallbacks).filter_map(|name| Agent::exact(name).ok());
@@ -60,7 +63,9 @@ pub fn doubt(names: &str) -> Option<String> {
              give only the crawler's name"
         ))
     } else {
-        None
+        let (name, known) =
+            agent.names().find_map(|it| Some((it, Crawler::nearest(it)?.name())))?;
+        Some(format!("no known crawler is called `{name}`: you may mean `{known}`"))
     }
 }
 

@@ -107,3 +107,21 @@ fn a_name_may_be_all_digits() {
         assert_eq!(user_agent::resolve(header, &robots.document()).to_string(), "008");
     }
 }
+
+#[test]
+fn core_knows_every_crawler_of_the_table_by_name() {
+    for crawler in Crawler::ALL {
+        let with_word = format!("{} mobile", crawler.name());
+        assert_eq!(
+            robotgate::Agent::new(&with_word),
+            Err(robotgate::AgentError::ExtraWords),
+            "{with_word}"
+        );
+    }
+}
+
+#[test]
+fn a_name_that_is_one_slip_from_a_known_one_is_doubted() {
+    assert!(user_agent::doubt("GPTbott").is_some_and(|it| it.contains("`GPTBot`")));
+    assert_eq!(["gptbot", "Kite", "Omgili"].map(user_agent::doubt), [None, None, None]);
+}

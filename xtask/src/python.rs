@@ -12,6 +12,7 @@ const BUILD_TOOLS: &[&str] = &["maturin==1.16.0", "ruff==0.17.8"];
 /// What the tests and the type checker need beside the wheel.
 const TEST_TOOLS: &[&str] = &[
     "aiohttp==3.14.5",
+    "datatrove[io]==0.10.1",
     "duckdb==2.0.0",
     "fastwarc==2.0.0",
     "httpx==0.29.0",

@@ -14,7 +14,7 @@ use crate::lent;
 #[repr(C)]
 pub struct robotgate_verdict {
     is_allowed: bool,
-    /// What decided: `rule`, `no_rule`, `robots_txt`, `ambiguous_url`, `url_too_long`, `overflow`,
+    /// What decided: `rule`, `no_rule`, `robots_txt`, `ambiguous_url`, `url_too_long`, `overflow`, `utf16`,
     /// `other_origin`, or the outcome of a fetch. It ends in NUL, and lasts for ever.
     reason: *const c_char,
     /// The deciding rule's pattern within the borrowed text, with no NUL after it; or NULL.

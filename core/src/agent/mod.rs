@@ -52,14 +52,15 @@ impl Agent {
     /// | `GoogleOther-Image` and `-Video` | falls back to `GoogleOther` |
     /// | `YandexBot`, `YandexImages` | falls back to `Yandex` |
     /// | `Bingbot` | falls back to `msnbot` |
-    /// | `AdsBot-Google`, `AdsBot-Google-Mobile`, `Mediapartners-Google`, `APIs-Google` | ignores the `*` group |
+    /// | `AdsBot-Google`, `AdsBot-Google-Mobile`, `Mediapartners-Google`, `APIs-Google`, `__usage_ai-training` | ignores the `*` group |
     ///
     /// Any other name, and any list, is taken as given.
     ///
     /// # Errors
-    /// As for [`or`](Self::or).
+    /// As for [`or`](Self::or). It also refuses `GPTBot,CCBot`, which is two crawlers, as well as
+    /// `Googlebot Smartphone` and `ai_training`, which no group would name.
     pub fn new(names: &str) -> Result<Self, AgentError> {
-        Self::exact(names).and_then(known::add_habits)
+        Self::exact(names).and_then(known::refuse_slips).and_then(known::add_habits)
     }
 
     /// An agent from a name or a comma list of names, always taken as given.
@@ -179,6 +180,12 @@ pub enum AgentError {
     TooLong,
     /// There are more than [`Agent::MAX_NAMES`].
     TooManyNames,
+    /// It has two known crawlers, of which neither falls back to the other.
+    SeveralCrawlers,
+    /// It has a known crawler's name among other words.
+    ExtraWords,
+    /// It is a purpose.
+    Purpose,
 }
 
 impl AgentError {
@@ -190,6 +197,11 @@ impl AgentError {
             }
             Self::TooLong => "the agent's names take more than 120 bytes",
             Self::TooManyNames => "the agent has more than 7 names",
+            Self::SeveralCrawlers => {
+                "the agent has several crawlers: give each on its own, or for fallbacks an exact agent"
+            }
+            Self::ExtraWords => "the agent has extra words: give only the name, like Googlebot",
+            Self::Purpose => "the agent is a purpose: give it as one, or name a crawler",
         }
     }
 }

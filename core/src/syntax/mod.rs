@@ -117,10 +117,18 @@ pub(crate) fn is_utf16(start: &[u8], dialect: Dialect) -> bool {
     has_utf16_bom(start) || (dialect.converts_utf16() && is_unmarked_utf16(start))
 }
 
-/// The lines of `text` that end within `limit` bytes.
-pub(crate) fn whole_lines(text: &[u8], limit: usize) -> &[u8] {
-    let last_end = kernels::last_line_end(before(text, limit));
-    before(text, last_end.map_or(0, |last| last + 1))
+/// The records of `text` that end within `limit` bytes.
+pub(crate) fn whole_records(text: &[u8], limit: usize, dialect: Dialect) -> &[u8] {
+    let text = before(text, limit);
+    let mut end = kernels::last_line_end(text).map_or(0, |last| last + 1);
+    let mut rest = if end == 0 { strip_bom(text) } else { after(text, end) };
+    while dialect.splits_lines()
+        && let Some(len) = split::first_record_len(rest, dialect)
+    {
+        rest = after(rest, len);
+        end = text.len() - rest.len();
+    }
+    before(text, end)
 }
 
 /// The number, from 1, of the line that goes on after `earlier`.

@@ -7,9 +7,6 @@ use super::space::Space;
 use crate::dialect::Dialect;
 use crate::util::bytes::{Quoted, split_while};
 
-/// The two vocabularies' names for training a model.
-const TRAINING: &[&str] = &["ai-train", "train-ai"];
-
 /// Values that were meant as a yes or a no, and are malformed where they are not this field's own.
 const ANSWERS: &[&str] =
     &["yes", "no", "y", "n", "true", "false", "1", "0", "allow", "disallow", "maybe"];
@@ -66,11 +63,21 @@ impl<'a> Signal<'a> {
         matches!(self.answer, Some(true))
     }
 
-    /// Its yes or no, if it gives one for the use `key`.
-    pub(crate) fn answer_to(&self, key: &str) -> Option<bool> {
-        let is_same = self.key.eq_ignore_ascii_case(key)
-            || (is_among(self.key, TRAINING) && is_among(key, TRAINING));
-        self.answer.filter(|_| is_same)
+    /// The one of [`KEYS`](Self::KEYS) that a person means by `key`, such as `AI_training`.
+    #[doc(hidden)]
+    pub fn known_key(key: &str) -> Option<&'static str> {
+        const OTHER_NAMES: [(&str, &str); 3] =
+            [("train-ai", "ai-train"), ("ai-training", "ai-train"), ("ai-search", "ai-input")];
+        let spelled = key.bytes().map(|it| if it == b'_' { b'-' } else { it.to_ascii_lowercase() });
+        let mut names = OTHER_NAMES.into_iter().chain(Self::KEYS.iter().map(|&it| (it, it)));
+        names.find(|(name, _)| name.bytes().eq(spelled.clone())).map(|(_, known)| known)
+    }
+
+    /// Whether it gives a yes or a no for the use `key`.
+    pub(crate) fn answers(&self, key: &str) -> bool {
+        let is_same =
+            || is_known_use(self.key) && Self::known_key(self.key) == Self::known_key(key);
+        self.answer.is_some() && (self.key.eq_ignore_ascii_case(key) || is_same())
     }
 }
 
@@ -100,7 +107,7 @@ impl fmt::Debug for Signal<'_> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signals<'a> {
     field: Field,
-    pub(crate) path: Option<&'a [u8]>,
+    path: Option<&'a [u8]>,
     pairs: &'a [u8],
     dialect: Dialect,
     count: usize,

@@ -8,8 +8,8 @@ export { init } from "./start.js";
 /** @typedef {"named" | "star" | "none"} Selection */
 /** @typedef {"found" | "unavailable" | "unreachable" | "last_good_copy" | "given_up"} Outcome */
 /**
- * @typedef {"rule" | "no_rule" | "robots_txt" | "ambiguous_url" | "url_too_long" | "unavailable"
- *   | "unreachable" | "given_up"} Reason
+ * @typedef {"rule" | "no_rule" | "robots_txt" | "ambiguous_url" | "url_too_long" | "utf16"
+ *   | "unavailable" | "unreachable" | "given_up"} Reason
  */
 /** @typedef {string | ArrayBuffer | ArrayBufferView} Text */
 /** @typedef {string | URL | Uint8Array} Url */

@@ -86,8 +86,10 @@ function isTextLost(text) {
   let [isInGroup, isLost] = [false, false];
   for (const [, content] of text.matchAll(/^([^#\r\n]+)/gm)) {
     const line = content.trim();
-    if (AGENT.test(line)) isInGroup = true;
-    else if (isInGroup && RULE.test(line)) return false;
+    if (AGENT.test(line)) {
+      if (/[ \t](dis)?allow:/i.test(line)) return false;
+      isInGroup = true;
+    } else if (isInGroup && RULE.test(line)) return false;
     else isLost ||= line !== "" && !OTHER_RECORD.test(line);
   }
   return isLost;

@@ -16,6 +16,7 @@ import { compressionOf, hasBinary } from "./problem.js";
  * @property {Headers} headers
  * @property {Uint8Array | null} body Only a 2xx has one.
  * @property {string | null} detail The client's own account of a failure.
+ * @property {boolean} [isCors] Whether a browser got it from another origin.
  */
 
 /** As `event` in fetch/src/lib.rs numbers them. */
@@ -70,7 +71,7 @@ export async function receive(pending, settings) {
   try {
     const body = stream === null ? new Uint8Array() : await readText(stream, settings);
     checkWhole(response, body);
-    return { status, headers, body, detail: null };
+    return { status, headers, body, detail: null, isCors: response.type === "cors" };
   } catch (error) {
     return failure(Failure.BROKEN_BODY, error);
   }

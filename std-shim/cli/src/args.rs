@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use robotgate::analysis::owner::Readings;
-use robotgate::crawlers::Crawler;
 use robotgate::{Agent, Dialect, Options, user_agent};
 
 use crate::{input, network, output};
@@ -64,7 +63,7 @@ fn size_parser() -> RangedU64ValueParser<usize> {
 /// How an AGENT argument is understood.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(crate) struct AgentFlags {
-    /// Do not give a known crawler, such as Googlebot-Image, its documented fallbacks
+    /// Take the names as given, without the documented fallbacks of a crawler such as Googlebot-Image
     #[arg(long)]
     exact_agent: bool,
 
@@ -82,19 +81,7 @@ impl AgentFlags {
         let agent = if self.exact_agent { Agent::exact(names)? } else { Agent::new(names)? };
         if let Some(doubt) = user_agent::doubt(names) {
             output::warn(doubt);
-        } else if lists_unrelated_crawlers(names) {
-            output::warn(format_args!(
-                "`{names}` is read as one crawler, and a comma list as its fallback order: \
-                 for several crawlers, repeat --agent or the command"
-            ));
         }
         Ok(if self.ignore_star { agent.ignoring_star() } else { agent })
     }
-}
-
-/// Whether `names` holds a known crawler, and another that the first does not fall back to.
-fn lists_unrelated_crawlers(names: &str) -> bool {
-    let mut known = names.split([',', ';', ' ']).filter_map(Crawler::find);
-    let Some(first) = known.next().map(Crawler::agent) else { return false };
-    known.any(|other| !first.names().any(|name| name.eq_ignore_ascii_case(other.name())))
 }

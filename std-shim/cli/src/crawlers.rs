@@ -9,7 +9,7 @@ use crate::output::{FAINT, HEADING, Output, Status};
 
 const EXAMPLES: &str = r#"Examples:
   robotgate crawlers
-  robotgate crawlers --json | jq -r 'select(.purpose == "ai_training").name'"#;
+  robotgate crawlers --json | jq -r 'select(.purposes | index("ai_training")).name'"#;
 
 /// List the known search and AI crawlers, with their operators and fallbacks
 #[derive(Debug, clap::Args)]
@@ -27,7 +27,10 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
             let bold = out.style(HEADING);
             writeln!(out, "{bold}{purpose}{bold:#}")?;
         }
-        for crawler in Crawler::ALL.iter().filter(|crawler| crawler.purpose() == purpose) {
+        // A line of JSON has all of a crawler's purposes, so it comes only once.
+        let is_listed =
+            |it: &&Crawler| it.purpose() == purpose || (!args.json && it.serves(purpose));
+        for crawler in Crawler::ALL.iter().filter(is_listed) {
             if args.json { out.json(crawler) } else { write_row(&mut out, crawler) }?;
         }
     }
@@ -46,5 +49,5 @@ fn write_row(out: &mut Output, crawler: &Crawler) -> io::Result<()> {
     };
     let faint = out.style(FAINT);
     let doubt = if crawler.is_confirmed() { "" } else { " (unconfirmed)" };
-    writeln!(out, "  {name:22} {operator:17} {groups:17} {faint}{page}{faint:#}{doubt}")
+    writeln!(out, "  {name:28} {operator:17} {groups:17} {faint}{page}{faint:#}{doubt}")
 }

@@ -169,5 +169,8 @@ fn heading(section: &Section) -> String {
     let names = names.collect::<Vec<_>>().join(", ");
     let whom = if names.is_empty() { "the whole site" } else { &names };
     let options = textwrap::Options::new(100).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(&format!("For {whom}{}:", remark_on(section.dialect)), options)
+    textwrap::fill(
+        &format!("For {whom}{}:", remark_on(section.dialect)),
+        options.break_words(false),
+    )
 }

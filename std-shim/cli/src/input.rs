@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use anyhow::Result;
-use robotgate::{Options, Robots};
+use anyhow::{Result, bail};
+use robotgate::{Options, Problem, Robots};
 
 use crate::{network, output};
 
@@ -22,12 +22,17 @@ pub(crate) fn read(source: &Path, options: &Options) -> Result<Robots> {
     if let Some(url) = network::as_url(source) {
         return network::read_robots(url, options);
     }
-    if !is_stdin(source) {
-        return Ok(Robots::from_path_with(source, options)?);
+    let robots = if is_stdin(source) {
+        Robots::from_reader_with(io::stdin().lock(), options)?
+    } else {
+        Robots::from_path_with(source, options)?
+    };
+    // Such a file may hold many sites' rules, which would be taken for one's.
+    if let Some(problem @ Problem::Format(_)) = robots.problem() {
+        bail!("{} {problem}", name(source));
     }
-    let robots = Robots::from_reader_with(io::stdin().lock(), options)?;
     // An empty file is sound, but an empty pipe is more often a download that failed.
-    if robots == Robots::parse_with("", options) {
+    if is_stdin(source) && robots == Robots::parse_with("", options) {
         output::warn("standard input is empty, so everything is allowed");
     }
     Ok(robots)

@@ -4,6 +4,7 @@ mod args;
 mod audit;
 mod check;
 mod crawlers;
+mod destination;
 mod diff;
 mod fetch;
 mod filter;
@@ -13,6 +14,8 @@ mod lint;
 mod list;
 mod network;
 mod output;
+mod policy;
+mod report;
 mod scan;
 mod show;
 mod sitemap;
@@ -55,6 +58,7 @@ enum Command {
     Scan(scan::Args),
     Store(store::Args),
     Filter(filter::Args),
+    Report(report::Args),
     Crawlers(crawlers::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(robotgate completions bash)")]
@@ -77,6 +81,7 @@ fn main() -> ExitCode {
         Command::Scan(args) => scan::run(&args),
         Command::Store(args) => store::run(&args),
         Command::Filter(args) => filter::run(&args),
+        Command::Report(args) => report::run(&args),
         Command::Crawlers(args) => crawlers::run(&args),
         Command::Completions { shell } => print_completions(shell),
     };

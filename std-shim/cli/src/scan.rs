@@ -2,25 +2,26 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result, ensure};
-use robotgate::scan::{Capture, Row, Scanner, Share};
+use anyhow::{Context, Result};
+use robotgate::scan::{Capture, Row, Scanner, Share, SiteRow, Tally};
+use robotgate::store::Date;
 
-use crate::args::{AgentFlags, Reading};
 use crate::inputs::{self, Inputs};
 use crate::list::Layout;
 use crate::output::{Output, Status};
+use crate::policy::Crawlers;
 use crate::table::Table;
 
 const EXAMPLES: &str = "\
 Examples:
   robotgate scan archives/ --agent GPTBot --agent Googlebot > rows.jsonl
   robotgate scan archives/ --agent GPTBot --agent CCBot --summary --csv
-  robotgate scan crawl.db --agent GPTBot --summary
+  robotgate scan crawl.db --purpose ai_training --as-of 2025-06-30 > sites.jsonl
   find files -name robots.txt | robotgate scan --files-from - --agent GPTBot --path /blog/
 
 Exit status: 0, or 2 if any record or file could not be read. The others are still scanned.";
 
-/// Print a row for every response and agent, from WARC archives or folders of files
+/// Print a row for each agent and each response in WARC archives, file in folders, or site in a store
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -30,9 +31,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     layout: Layout,
 
-    /// A crawler's name, or a comma list of names in fallback order. Repeat it for more crawlers
-    #[arg(long = "agent", short, value_name = "AGENT", required = true)]
-    agents: Vec<String>,
+    #[command(flatten)]
+    crawlers: Crawlers,
 
     /// The path that `allowed` and `blocked` are about
     #[arg(long, default_value = "/")]
@@ -41,12 +41,6 @@ pub(crate) struct Args {
     /// Print only what share of the sites blocks each agent, counting each origin once
     #[arg(long)]
     summary: bool,
-
-    #[command(flatten)]
-    agent_flags: AgentFlags,
-
-    #[command(flatten)]
-    reading: Reading,
 
     /// Print CSV with a header row
     #[arg(long, overrides_with = "json")]
@@ -58,21 +52,25 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    let options = args.reading.options();
-    let mut scanner =
-        Scanner::new().with_options(&options).with_path(&args.path).context("--path")?;
-    for names in &args.agents {
-        scanner = scanner.with_agent(names, &args.agent_flags.agent(names)?);
-    }
+    let (crawlers, options) = (&args.crawlers, args.crawlers.reading.options());
+    let scanner = Scanner::new().with_options(&options).with_path(&args.path).context("--path")?;
+    let scanner = scanner.with_as_of(crawlers.as_of.unwrap_or(Date::LATEST));
+    let scanner =
+        crawlers.agents()?.iter().fold(scanner, |all, (label, it)| all.with_agent(label, it));
+    let scanner = crawlers.purposes.iter().copied().fold(scanner, Scanner::with_purpose);
     let (mut inputs, mut out) = (args.inputs.open(&args.layout)?, Output::new());
-    let is_store = inputs.store()?.is_some();
+    let store = inputs.store()?;
     let tally = if args.summary {
         let (shares, tally) = scanner.summarize(inputs)?;
         let table = Table::start(&mut out, Share::COLUMNS, args.csv)?;
         shares.iter().try_for_each(|share| table.write(&mut out, share))?;
         tally
+    } else if let Some(store) = &store {
+        let columns = SiteRow::columns();
+        let table = Table::start(&mut out, &columns, args.csv)?;
+        scanner.scan_store(store, |row| table.write(&mut out, &row))?;
+        Tally::default()
     } else {
-        ensure!(!is_store, "a store has sites and no rows, so add --summary");
         let table = Table::start(&mut out, Row::COLUMNS, args.csv)?;
         // The threads that read also write the text.
         let to_text = |row: Row| {
@@ -85,5 +83,5 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
         inputs.read(&options, texts, |text| out.write_all(&text))?
     };
     out.flush()?;
-    Ok(if is_store { Status::Success } else { inputs::report(&tally) })
+    Ok(if store.is_some() { Status::Success } else { inputs::report(&tally) })
 }

@@ -33,7 +33,7 @@ pub(crate) struct Args {
     #[arg(value_name = "SITE|URL|FILE")]
     source: PathBuf,
 
-    /// Judge each page for this crawler, by its site's robots.txt
+    /// Fetch the sitemaps as this crawler, and judge each page for it by its site's robots.txt
     #[arg(long, short)]
     agent: Option<String>,
 
@@ -73,7 +73,12 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
         }
         match listed {
             Listed::Page(entry) => command.write(&mut out, &entry)?,
-            Listed::Request(request) => sitemaps.report(command.client()?.send(&request)),
+            Listed::Request(request) => {
+                match command.client()?.visit(&agent.unwrap_or(Agent::ANY), &request) {
+                    Ok(response) => sitemaps.report(response),
+                    Err(error) => output::error(error),
+                }
+            }
             Listed::Fault(error) if error.url().is_some() => output::error(error),
             Listed::Fault(error) => {
                 output::error(format_args!("{}: {error}", input::name(&args.source)));
@@ -136,11 +141,10 @@ impl Command<'_> {
     fn write(&self, out: &mut Output, entry: &Entry) -> Result<()> {
         let (url, lastmod) = (entry.url(), entry.lastmod());
         let Some(agent) = &self.agent else {
-            // A parsed URL is all visible ASCII.
             return Ok(if self.args.json {
                 out.json(&Json { page: Url { url }, lastmod })
             } else {
-                writeln!(out, "{url}")
+                writeln!(out, "{}", robotgate::text::escape(url))
             }?);
         };
         let answer = match self.client()?.check(agent, url) {

@@ -14,17 +14,18 @@ use crate::output::Status;
 const EXAMPLES: &str = "\
 Examples:
   robotgate store crawl.db archives/
+  robotgate store crawl.db robots.jsonl
   robotgate store crawl.db --files-from robotstxt.paths.gz
 
 If it is interrupted, run it again: it skips the files that it has finished.
 
 Exit status: 0, or 2 if any record or file could not be read. The others are still stored.";
 
-/// Add the captures of WARC archives to a store, for `filter` and `scan --summary`
+/// Add the captures of WARC archives or tables to a store, for `filter`, `scan` and `check`
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = EXAMPLES,
-    mut_arg("paths", |paths| paths.help("WARC archives, folders of them, or - for standard input")),
+    mut_arg("paths", |paths| paths.help("WARC archives or tables in JSON Lines, folders of them, or - for standard input")),
 )]
 pub(crate) struct Args {
     /// The store's file, which is made if it is missing

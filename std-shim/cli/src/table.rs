@@ -9,16 +9,16 @@ use crate::output;
 
 /// How rows with some columns are written.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Table {
-    columns: &'static [&'static str],
+pub(crate) struct Table<'a> {
+    columns: &'a [&'static str],
     is_csv: bool,
 }
 
-impl Table {
+impl<'a> Table<'a> {
     /// Writes the header, if the format has one.
     pub(crate) fn start(
         out: &mut impl Write,
-        columns: &'static [&'static str],
+        columns: &'a [&'static str],
         is_csv: bool,
     ) -> io::Result<Self> {
         if is_csv {

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use robotgate::crawlers::Crawler;
+use robotgate::crawlers::{Crawler, Purpose};
 use robotgate::user_agent;
 
 use crate::convert::{self, Reduced, type_error, value_error};
@@ -58,10 +58,24 @@ pub(crate) fn of_header(header: &Bound<'_, PyAny>, robots: &robotgate::Robots) -
     Ok(Agent(user_agent::resolve(&header, &robots.document())))
 }
 
-/// Reads a `str` or an `Agent`, with what results should call it.
-pub(crate) fn extract_labelled(given: &Bound<'_, PyAny>) -> PyResult<(String, robotgate::Agent)> {
-    let agent = extract(given)?;
-    Ok((given.extract().unwrap_or_else(|_| agent.to_string()), agent))
+/// An agent, with what results should call it.
+type Labelled = (String, robotgate::Agent);
+
+/// Reads whom to judge for, which must be somebody.
+pub(crate) fn choose(
+    agents: &[Bound<'_, PyAny>],
+    purposes: &[String],
+) -> PyResult<(Vec<Labelled>, Vec<Purpose>)> {
+    if agents.is_empty() && purposes.is_empty() {
+        return Err(value_error("give at least one agent or purpose"));
+    }
+    let labelled = |given: &Bound<'_, PyAny>| {
+        let agent = extract(given)?;
+        Ok((given.extract().unwrap_or_else(|_| agent.to_string()), agent))
+    };
+    let purposes = purposes.iter().flat_map(|list| list.split(',')).map(str::parse);
+    let purposes = purposes.collect::<Result<_, _>>().map_err(value_error)?;
+    Ok((agents.iter().map(labelled).collect::<PyResult<_>>()?, purposes))
 }
 
 fn parse(py: Python<'_>, names: &str, exact: bool) -> PyResult<robotgate::Agent> {

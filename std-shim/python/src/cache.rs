@@ -61,6 +61,19 @@ impl Cache {
         Ok(Self { cache, now })
     }
 
+    /// The answer, if memory alone has it.
+    fn recall(
+        &self,
+        agent: &Bound<'_, PyAny>,
+        url: &Bound<'_, PyAny>,
+        now: u64,
+    ) -> PyResult<Option<Py<PyAny>>> {
+        let (py, agent, url) = (url.py(), agent::extract(agent)?, exchange::as_requested(url)?);
+        self.now.store(now, Relaxed);
+        let answer = py.detach(|| self.cache.recall(&agent, &url));
+        answer.map(|answer| step(py, Lookup::Answer(answer), url)).transpose()
+    }
+
     fn look_up(
         &self,
         agent: &Bound<'_, PyAny>,

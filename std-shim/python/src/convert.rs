@@ -7,6 +7,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyString, PyTime};
 use pythonize::pythonize;
+use robotgate::store::Date;
 use robotgate::{Options, Robots, TimeWindow};
 use serde::Serialize;
 
@@ -79,6 +80,22 @@ pub(crate) fn options(dialect: &str, size_limit: Option<usize>) -> PyResult<Opti
         return Err(value_error(format!("size_limit is at most {}", Options::MAX_SIZE_LIMIT)));
     }
     Ok(Options::new().with_dialect(dialect).with_size_limit(size_limit))
+}
+
+/// A date or a datetime in ISO 8601, or else the value's own text. A null has none.
+pub(crate) fn date_text(date: &Bound<'_, PyAny>) -> PyResult<String> {
+    if date.hasattr("isoformat")? {
+        date.call_method0("isoformat")?.extract()
+    } else if date.is_none() {
+        Ok(String::new())
+    } else {
+        date.str()?.extract()
+    }
+}
+
+/// The last date that counts.
+pub(crate) fn last_date(as_of: Option<&Bound<'_, PyAny>>) -> PyResult<Date> {
+    as_of.map_or(Ok(Date::LATEST), |date| date_text(date)?.parse().map_err(value_error))
 }
 
 /// The items of an argument that may be a single one.

@@ -25,6 +25,8 @@ impl Request {
     #[getter]
     fn headers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let headers = PyDict::new(py);
+        // Python's clients do not notice compressed data that breaks off, nor bound what it inflates to.
+        headers.set_item("Accept-Encoding", "identity")?;
         for (name, value) in self.0.headers() {
             headers.set_item(name, convert::string(value))?;
         }
@@ -55,16 +57,17 @@ impl Request {
 
 /// Reads a `Response` or a `Failure` of `robotgate._http`.
 pub(crate) fn response(reply: &Bound<'_, PyAny>) -> PyResult<fetch::Response> {
-    if let Some(kind) = reply.getattr_opt("kind")? {
+    let mut response = if let Some(kind) = reply.getattr_opt("kind")? {
         let failure = match kind.extract()? {
             "broken_body" => Failure::BrokenBody,
             "refused_redirect" => Failure::RefusedRedirect,
             _ => Failure::Connection,
         };
         let detail = reply.getattr("detail")?;
-        return Ok(fetch::Response::failure(failure, convert::string(&convert::bytes(&detail)?)));
-    }
-    let mut response = fetch::Response::http(reply.getattr("status")?.extract()?);
+        fetch::Response::failure(failure, convert::string(&convert::bytes(&detail)?))
+    } else {
+        fetch::Response::http(reply.getattr("status")?.extract()?)
+    };
     for header in reply.getattr("headers")?.try_iter()? {
         let (name, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = header?.extract()?;
         let name = convert::string(&convert::bytes(&name)?);

@@ -1,20 +1,27 @@
 //! The native half of `robotgate.Filter`.
 
+use std::borrow::Cow;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use pythonize::{depythonize, pythonize};
 use robotgate::Options;
-use robotgate::store::{Decision, Filter, Reason, Store};
+use robotgate::store::{Date, Decision, Filter, Reason, Report, Store, parse_uses};
 
 use crate::convert::{self, value_error};
-use crate::store::{self, Site};
-use crate::{agent, source};
+use crate::{agent, store};
 
 /// The attributes of `robotgate._types.Settings`.
 #[derive(FromPyObject)]
 struct Settings<'py> {
     agents: Vec<Bound<'py, PyAny>>,
+    purposes: Vec<String>,
     signals: Vec<String>,
+    as_of: Option<Bound<'py, PyAny>>,
     allow_unknown: bool,
+    allow_twins: bool,
     allow_unreachable: bool,
     dialect: String,
     size_limit: Option<usize>,
@@ -24,42 +31,85 @@ impl Settings<'_> {
     /// Calls `open`, which may take long, only once the settings are known to be sound.
     fn judge(self, open: impl FnOnce(&Options) -> PyResult<Store>) -> PyResult<Judge> {
         let options = convert::options(&self.dialect, self.size_limit)?;
-        let agents: PyResult<Vec<_>> = self.agents.iter().map(agent::extract_labelled).collect();
-        let agents = agents?;
-        let mut filter = Filter::new(open(&options)?)
+        let (agents, purposes) = agent::choose(&self.agents, &self.purposes)?;
+        self.signals.iter().try_for_each(|it| parse_uses(it).map(drop)).map_err(value_error)?;
+        let as_of = convert::last_date(self.as_of.as_ref())?;
+        let filter = Filter::new(open(&options)?)
             .with_options(&options)
+            .with_as_of(as_of)
             .with_unknown_allowed(self.allow_unknown)
+            .with_twins_allowed(self.allow_twins)
             .with_unreachable_allowed(self.allow_unreachable);
-        for (label, agent) in agents {
-            filter = filter.with_agent(label, &agent);
-        }
-        Ok(Judge(self.signals.into_iter().fold(filter, Filter::with_signal)))
+        let filter = agents.into_iter().fold(filter, |all, (label, it)| all.with_agent(label, &it));
+        let filter = purposes.into_iter().fold(filter, Filter::with_purpose);
+        Ok(Judge::new(self.signals.into_iter().fold(filter, Filter::with_signal)))
     }
 }
 
 #[pyclass(module = "robotgate._native", frozen)]
-pub(crate) struct Judge(Filter);
+pub(crate) struct Judge {
+    filter: Filter,
+    tally: Mutex<Report>,
+}
+
+impl Judge {
+    fn new(filter: Filter) -> Self {
+        Self { tally: filter.tally().into(), filter }
+    }
+
+    fn tally(&self) -> MutexGuard<'_, Report> {
+        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Judges and counts rows without holding the GIL, and gives `finish` their decisions.
+    fn decide<'a, T: Send>(
+        &'a self,
+        py: Python<'_>,
+        urls: &[impl AsRef<[u8]> + Sync],
+        dates: Option<&[impl AsRef<[u8]> + Sync]>,
+        finish: impl FnOnce(Vec<Decision<'a>>) -> T + Send,
+    ) -> PyResult<T> {
+        if dates.is_some_and(|dates| dates.len() != urls.len()) {
+            return Err(value_error("there must be one date for each URL"));
+        }
+        let (finished, bad_date) = py.detach(|| {
+            let date_at = |at: usize| {
+                dates
+                    .map_or(Ok(Date::LATEST), |it| String::from_utf8_lossy(it[at].as_ref()).parse())
+            };
+            let dates: Vec<_> = (0..urls.len()).map(date_at).collect();
+            let rows = urls
+                .iter()
+                .zip(&dates)
+                .map(|(url, it)| (url, *it.as_ref().unwrap_or(&Date::LATEST)));
+            let mut decisions =
+                self.filter.check_dated(&rows.collect::<Vec<_>>()).map_err(store::error)?;
+            let mut tally = self.tally();
+            for ((decision, url), date) in decisions.iter_mut().zip(urls).zip(&dates) {
+                if date.is_err() {
+                    *decision = self.filter.unreadable_row();
+                }
+                tally.add(url, decision);
+            }
+            drop(tally);
+            PyResult::Ok((finish(decisions), dates.into_iter().find_map(Result::err)))
+        })?;
+        if let Some(error) = bad_date {
+            convert::warn(py, format_args!("rows with a bad date are held back: {error}"))?;
+        }
+        Ok(finished)
+    }
+}
+
+/// Any type will do for dates that are not given.
+const NO_DATES: Option<&[&[u8]]> = None;
 
 #[pymethods]
 impl Judge {
-    /// Opens a store, or loads archives into a temporary one.
+    /// Opens a store, or loads archives and tables into a temporary one.
     #[staticmethod]
-    fn of_sources(
-        settings: Settings<'_>,
-        sources: &Bound<'_, PyAny>,
-        on_error: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<Self> {
-        let py = sources.py();
-        let judge = settings.judge(|options| {
-            let inputs = source::inputs(sources, on_error)?;
-            let (store, tally) = py.detach(|| inputs.into_store(options))?;
-            source::warn_of(py, &tally.unwrap_or_default())?;
-            Ok(store)
-        })?;
-        if judge.0.store().count_origins().map_err(store::error)? == 0 {
-            convert::warn(py, "the sources hold no site's robots.txt, so every origin is unknown")?;
-        }
-        Ok(judge)
+    fn of_sources(settings: Settings<'_>, sources: store::Sources<'_>) -> PyResult<Self> {
+        settings.judge(|options| sources.into_store(options))
     }
 
     #[staticmethod]
@@ -67,23 +117,47 @@ impl Judge {
         settings.judge(|_| Store::from_bytes(image).map_err(store::error))
     }
 
-    #[staticmethod]
-    fn of_sites(py: Python<'_>, settings: Settings<'_>, sites: Vec<Site>) -> PyResult<Self> {
-        settings.judge(|_| py.detach(|| store::of_sites(sites)).map_err(store::error))
+    fn count_origins(&self) -> PyResult<u64> {
+        self.filter.store().count_origins().map_err(store::error)
     }
 
     /// The store's path, or the image of a temporary one.
     fn saved(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
-        match self.0.store().path() {
+        let store = self.filter.store();
+        match store.path() {
             Some(path) => path.into_py_any(py),
-            None => py.detach(|| self.0.store().to_bytes()).map_err(store::error)?.into_py_any(py),
+            None => py.detach(|| store.to_bytes()).map_err(store::error)?.into_py_any(py),
         }
     }
 
-    fn check<'py>(&self, url: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, url) = (url.py(), convert::url(url)?);
-        let decision = py.detach(|| self.0.check(url)).map_err(store::error)?;
-        convert::plain(py, "Decision", &decision)
+    fn report<'py>(
+        &self,
+        py: Python<'py>,
+        date_field: Option<&str>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let mut report = py.detach(|| self.filter.report()).map_err(store::error)?;
+        if let Some(name) = date_field {
+            report.set_date_field(name);
+        }
+        report.merge(&self.tally()).map_err(value_error)?;
+        Ok(pythonize(py, &report)?)
+    }
+
+    /// The decision on each URL. With `only_rejects`, it is `None` for those that pass.
+    fn check<'py>(
+        &self,
+        py: Python<'py>,
+        urls: Vec<Bound<'py, PyAny>>,
+        dates: Option<Vec<Bound<'py, PyAny>>>,
+        only_rejects: bool,
+    ) -> PyResult<Vec<Option<Bound<'py, PyAny>>>> {
+        let dates: Option<PyResult<Vec<_>>> =
+            dates.map(|it| it.iter().map(convert::date_text).collect());
+        let decisions =
+            self.decide(py, &texts(&urls)?, dates.transpose()?.as_deref(), |all| all)?;
+        let wanted =
+            decisions.iter().map(|it| Some(it).filter(|it| !(only_rejects && it.is_allowed())));
+        wanted.map(|it| it.map(|it| convert::plain(py, "Decision", it)).transpose()).collect()
     }
 
     fn are_allowed(
@@ -91,29 +165,51 @@ impl Judge {
         py: Python<'_>,
         urls: Vec<Bound<'_, PyAny>>,
     ) -> PyResult<Vec<Option<bool>>> {
-        let urls = urls.iter().map(|url| convert::url_or_null(url).map(Option::unwrap_or_default));
-        let urls = urls.collect::<PyResult<Vec<_>>>()?;
-        let decisions = py.detach(|| self.0.check_all(&urls)).map_err(store::error)?;
         let answer = |it: &Decision<'_>| {
             (it.is_allowed() || it.reason() != Reason::Unknown).then(|| it.is_allowed())
         };
-        Ok(decisions.iter().map(answer).collect())
+        self.decide(py, &texts(&urls)?, NO_DATES, |all| all.iter().map(answer).collect())
     }
 
-    /// Takes the buffers of an Arrow `large_binary` array, and gives the decisions as JSON Lines.
-    fn check_column(&self, py: Python<'_>, offsets: &[u8], data: &[u8]) -> PyResult<Vec<u8>> {
-        py.detach(|| {
-            let offset = |bytes| usize::try_from(i64::from_ne_bytes(bytes)).ok();
-            let spans = offsets.as_chunks().0.windows(2);
-            let urls: Option<Vec<_>> =
-                spans.map(|span| data.get(offset(span[0])?..offset(span[1])?)).collect();
-            let urls = urls.ok_or_else(|| value_error("the column's offsets are malformed"))?;
+    /// Takes the buffers of Arrow `large_binary` arrays, and gives the decisions as JSON Lines.
+    fn check_column(
+        &self,
+        py: Python<'_>,
+        urls: Column<'_>,
+        dates: Option<Column<'_>>,
+    ) -> PyResult<Vec<u8>> {
+        let dates = dates.as_ref().map(cells).transpose()?;
+        self.decide(py, &cells(&urls)?, dates.as_deref(), |decisions| {
             let mut lines = Vec::new();
-            for decision in self.0.check_all(&urls).map_err(store::error)? {
+            for decision in decisions {
                 serde_json::to_writer(&mut lines, &decision).map_err(value_error)?;
                 lines.push(b'\n');
             }
             Ok(lines)
-        })
+        })?
     }
+}
+
+/// The offsets and the data.
+type Column<'py> = (Bound<'py, PyBytes>, Bound<'py, PyBytes>);
+
+fn cells<'a>((offsets, data): &'a Column<'_>) -> PyResult<Vec<&'a [u8]>> {
+    let offset = |bytes| usize::try_from(i64::from_ne_bytes(bytes)).ok();
+    let spans = offsets.as_bytes().as_chunks().0.windows(2);
+    let cells: Option<_> =
+        spans.map(|it| data.as_bytes().get(offset(it[0])?..offset(it[1])?)).collect();
+    cells.ok_or_else(|| value_error("the column's offsets are malformed"))
+}
+
+fn texts<'a>(urls: &'a [Bound<'_, PyAny>]) -> PyResult<Vec<Cow<'a, [u8]>>> {
+    urls.iter().map(|url| convert::url_or_null(url).map(Option::unwrap_or_default)).collect()
+}
+
+/// Add up the reports of several shards, which must have the same policy and store.
+#[pyfunction]
+pub(crate) fn add_reports<'py>(reports: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    let mut all = reports.try_iter()?.map(|report| PyResult::Ok(depythonize::<Report>(&report?)?));
+    let mut sum = all.next().ok_or_else(|| value_error("there is no report to add up"))??;
+    all.try_for_each(|report| sum.merge(&report?).map_err(value_error))?;
+    Ok(pythonize(reports.py(), &sum)?)
 }

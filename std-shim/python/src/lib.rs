@@ -33,7 +33,7 @@ mod native {
         agent::{Agent, crawlers},
         cache::{Answer, Cache, Refresh},
         exchange::Request,
-        filter::Judge,
+        filter::{Judge, add_reports},
         origin::robots_url,
         pacer::Pacer,
         page::Page,
@@ -44,7 +44,7 @@ mod native {
         scan::{scan, summary},
         sitemap::{Entry, LeftOut, Reader, SitemapError, Walk},
         source::ArchiveError,
-        store::{add_to_store, records},
+        store::{add_to_store, family, records},
         verdict::Verdict,
     };
 }

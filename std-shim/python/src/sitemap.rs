@@ -66,7 +66,7 @@ pub(crate) struct LeftOut(sitemap::LeftOut);
 
 #[pymethods]
 impl LeftOut {
-    /// Those with a scheme, host or port that the sitemap may not list.
+    /// Those with a host or port that the sitemap may not list.
     #[getter]
     fn other_hosts(&self) -> u64 {
         self.0.other_hosts

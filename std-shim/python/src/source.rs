@@ -17,7 +17,7 @@ create_exception!(
     robotgate,
     ArchiveError,
     PyValueError,
-    "A damaged part of an archive, which starts at the byte `offset`."
+    "A damaged part of an archive, which starts at the byte `offset`, or the row of a table with that number."
 );
 
 pub(crate) type Stream = Box<dyn Read + Send + Sync>;
@@ -104,7 +104,7 @@ fn path(source: &Bound<'_, PyAny>) -> PyResult<PathBuf> {
 }
 
 /// Passes damage to `on_error`, or raises it. An I/O error is always raised.
-fn report(py: Python<'_>, damage: Damage, on_error: Option<&Py<PyAny>>) -> PyResult<()> {
+pub(crate) fn report(py: Python<'_>, damage: Damage, on_error: Option<&Py<PyAny>>) -> PyResult<()> {
     let Some(offset) = damage.offset else { return Err(os_error(damage.cause, damage.input)) };
     let exception = ArchiveError::new_err(damage.to_string());
     exception.value(py).setattr("offset", offset)?;

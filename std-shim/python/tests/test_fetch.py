@@ -1,7 +1,9 @@
 import asyncio
+import gzip
 import itertools
 import math
 import pickle
+import sqlite3
 import time
 import urllib.parse
 import urllib.request
@@ -285,3 +287,72 @@ def test_a_page_whose_tags_may_be_missed_says_so():
         assert not robotgate.Page(b"%PDF-1.7", headers="noindex").tags("TestBot").may_index
     with pytest.raises(ValueError, match="HTTP 503"):
         robotgate.Page.from_response(Response(503))
+
+
+@pytest.mark.parametrize("client", CHECKS)
+def test_compressed_data_that_breaks_off_is_no_file(client):
+    class Compressing(Site):
+        def reply(self, path):
+            # These two cannot be made to leave a body alone, so they depend on what they ask for.
+            is_plain = client in ("httpx", "aiohttp")
+            if is_plain and self.requests[-1].headers["Accept-Encoding"] == "identity":
+                return ok(RULES)
+            return ok(Content_Encoding="gzip") | {"body_hex": gzip.compress(RULES.encode())[:-16].hex()}
+
+    with Compressing() as site:
+        assert not CHECKS[client](Cache(), f"{site.url}/private")
+
+
+@pytest.mark.parametrize("client", CHECKS)
+def test_a_location_in_raw_utf_8_is_followed(client):
+    moved = {"status": 301, "headers": {"Location": "/é".encode().decode("latin-1")}}
+    with Site({"/robots.txt": moved, "/%C3%A9": ok(RULES)}) as site:
+        assert CHECKS[client](Cache(), f"{site.url}/private").rule == "/private"
+
+
+def test_a_status_that_is_raised_is_a_status_and_a_misused_client_is_a_mistake():
+    with Site() as site:
+        for get in (by_httpx, by_requests):
+            answer = Cache().check("TestBot", site.url, lambda it, get=get: get(it).raise_for_status())
+            assert (answer.outcome, answer.status) == ("unavailable", 404)
+        with pytest.raises(TypeError, match="its url"):
+            Cache().check("TestBot", site.url, REQUESTS.get)
+
+
+def test_a_redirect_to_a_name_with_a_private_address_is_refused(monkeypatch):
+    addresses = {"site.invalid": "8.8.8.8", "inside.invalid": "10.0.0.1", "next.invalid": "10.0.0.2"}
+    monkeypatch.setattr("socket.getaddrinfo", lambda host, _: [(2, 1, 6, "", (addresses[host], 0))])
+
+    def send(request):
+        return Response(404 if "next" in request.url else 302, {"Location": "//next.invalid/"})
+
+    outcomes = [Cache().check("A", f"http://{host}/", send).outcome for host in addresses]
+    assert outcomes == ["unreachable", "unavailable", "unavailable"]
+
+
+def test_a_body_that_drips_is_given_up(monkeypatch):
+    monkeypatch.setattr("robotgate._http.BODY_SECONDS", 0.01)
+    drips = (time.sleep(0.005) or b"#" for _ in itertools.count())
+    answer = Cache().check("A", "http://site.invalid/", lambda _: httpx.Response(200, content=drips))
+    assert "too slowly" in answer.cause
+
+
+def test_a_disallowed_url_gets_no_turn():
+    with pytest.raises(ValueError, match="disallowed"):
+        Pacer().wait(answer_from(RULES, "http://site.invalid/private"))
+
+
+def test_the_event_loop_runs_while_the_store_is_locked(tmp_path):
+    async def send(request):
+        return Response(404)
+
+    async def main():
+        task = asyncio.create_task(cache.check_async("A", "http://site.invalid/", send))
+        await asyncio.sleep(0.05)
+        assert not task.done()
+        other.rollback()
+        return await task
+
+    cache, other = Cache(store=tmp_path / "db"), sqlite3.connect(tmp_path / "db")
+    other.execute("BEGIN EXCLUSIVE")
+    assert asyncio.run(main())

@@ -5,7 +5,7 @@ import re
 import sqlite3
 import subprocess
 import weakref
-from dataclasses import asdict
+from dataclasses import astuple
 from pathlib import Path
 
 import pandas as pd
@@ -30,7 +30,8 @@ def store(archive, tmp_path):
 def test_a_url_passes_only_if_every_crawler_may_fetch_it(store):
     sites = robotgate.Filter(store, ["ExampleBot", robotgate.Agent("GPTBot")])
     decision = sites.check("http://shop.example/hats")
-    assert decision == robotgate.Decision(False, "rule", "GPTBot", "/", 2, 200, None, False)
+    grounds = "2025-06-01T12:00:00Z", False, ("GPTBot",), "named", "https://shop.example/robots.txt"
+    assert astuple(decision)[:-1] == (False, "rule", "GPTBot", "/", 2, 200, *grounds)
     assert not decision
     assert robotgate.Filter(store, purpose="ai_training").check(URLS[0]).agent == "GPTBot"
     assert robotgate.Filter(store, "A", signal="ai-train").check(URLS[0]).rule == "ai-train=no"
@@ -59,7 +60,8 @@ def test_any_column_gives_a_row_for_each_url(store, column):
     sites = robotgate.Filter(store, "GPTBot")
     table = sites.check_all(column)
     assert table["reason"].to_pylist() == REASONS
-    assert table.to_pylist() == [asdict(sites.check(url or "")) for url in URLS]
+    decisions = [robotgate.Decision(**row) for row in table.to_pylist()]
+    assert decisions == [sites.check(url or "") for url in URLS]
     assert sites.are_allowed(column) == [False, False, True, False, False]
 
 
@@ -77,10 +79,15 @@ def test_what_is_no_column_of_text_is_refused(store, column):
 
 
 def test_slips_are_pointed_out(store):
-    with pytest.warns(UserWarning, match="pass a list"):
+    with pytest.raises(ValueError, match="several crawlers"):
         robotgate.Filter(store, "GPTBot,CCBot")
-    with pytest.warns(UserWarning, match="usual uses are ai-train"):
-        robotgate.Filter(store, "A", signal="ai_train")
+    with pytest.raises(ValueError, match="is a purpose"):
+        robotgate.Filter(store, "ai_training")
+    with pytest.raises(ValueError, match="not a known use"):
+        robotgate.Filter(store, "A", signal="ai-trian")
+    assert robotgate.Filter(store, "A", signal="ai_train").check(URLS[0]).reason == "signal"
+    with pytest.warns(UserWarning, match="no site"):
+        robotgate.Filter([], "A")
     with pytest.raises(ValueError, match=r"choose from .*ai_training"):
         robotgate.Filter(store, purpose="training")
     with pytest.raises(ValueError, match="at least one agent"):
@@ -88,12 +95,13 @@ def test_slips_are_pointed_out(store):
 
 
 def test_a_filter_survives_pickling(store, archive, monkeypatch):
-    # A filter of `crawl.db` with these settings, in pickle format 1. Never write it again.
+    # A filter of `crawl.db` with these settings, in each pickle format. Never write them again.
     pickles = [Path(__file__).with_name("filter-1.pickle").read_bytes()]
     for source in (store, archive):
         sites = robotgate.Filter(source, "A", signal="ai-train", allow_unreachable=True)
         pickles.append(pickle.dumps(sites))
     assert len(pickles[1]) < 1000
+    pickles.append(Path(__file__).with_name("filter-2.pickle").read_bytes())
     monkeypatch.chdir(store.parent)
     archive.unlink()
     for sites in map(pickle.loads, pickles):
@@ -124,10 +132,10 @@ def test_what_was_not_understood_is_reported(tmp_path):
     with pytest.raises(robotgate.ArchiveError, match="empty"):
         list(robotgate.responses(path))
     path.write_bytes(b"PK\x03\x04")
-    with pytest.raises(robotgate.ArchiveError, match="zip or WACZ"):
+    with pytest.raises(robotgate.ArchiveError, match="zip"):
         list(robotgate.scan(path, "A"))
     path.write_text("a.warc.gz\nb.warc.gz\n")
-    with pytest.warns(UserWarning, match="no robots.txt record"):
+    with pytest.warns(UserWarning, match="no rules"):
         list(robotgate.scan(path, "A"))
     path.write_bytes(response("http://big/robots.txt", "200 OK", "# padding\n" * 60_000))
     with pytest.warns(UserWarning, match=r"size limit.*http://big/"):
@@ -159,7 +167,7 @@ def test_twelve_crawlers_are_twelve_filters_combined(real_archives, request, tmp
         return done.stdout.splitlines()
 
     run("store", store, *real_archives)
-    singles = [set(run("filter", agent, store)) for agent in TWELVE]
+    singles = [set(run("filter", store, "--agent", agent)) for agent in TWELVE]
     expected = [url for url in urls if all(url in single for single in singles)]
     assert 0 < len(expected) < min(map(len, singles))
     for sources in ([store], real_archives):
@@ -170,7 +178,7 @@ def test_twelve_crawlers_are_twelve_filters_combined(real_archives, request, tmp
         rows = [{"url": url} | row for url, row in zip(urls, rows, strict=True)]
         assert [row["url"] for row in rows if row["allowed"]] == expected
         held = [row for row in rows if not row["allowed"]]
-        assert [{key: it for key, it in row.items() if it} for row in held] == rejects
+        assert held == rejects
     print(f"{len(expected)} of {len(urls)} URLs pass twelve crawlers, by every route")
 
 
@@ -182,9 +190,3 @@ def test_the_manual_filters_a_parquet_file(library, store, docs, monkeypatch):
     pyarrow.parquet.write_table(pa.table({"url": URLS, "text": [*"abcde"]}), "pages.parquet")
     exec(code, {})
     assert pyarrow.parquet.read_table("kept.parquet").to_pylist() == [{"url": URLS[2], "text": "c"}]
-
-
-def test_a_filter_with_no_sites_or_a_purpose_for_a_name_warns():
-    with pytest.warns(UserWarning, match="no site|purpose=") as caught:
-        robotgate.Filter([], "ai_training")
-    assert len(caught) == 2

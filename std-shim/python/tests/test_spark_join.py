@@ -16,7 +16,7 @@ import pyspark
 import pytest
 import robotgate
 import robotgate.spark
-from crawl import TWELVE, real_urls, response
+from crawl import SITES, TWELVE, opt_outs, real_urls, response
 from test_spark import LOOPBACK
 
 # What `captures` gave for the `archive` fixture, in format 1. Never write it again.
@@ -84,7 +84,7 @@ def tangled():
 
 
 def test_a_cluster_gives_the_decisions_of_the_store(archive, real_archives, docs, tmp_path):
-    records, archives = tangled(), [tmp_path / f"{n}.warc" for n in range(3)]
+    records, archives = [*tangled(), opt_outs()], [tmp_path / f"{n}.warc" for n in range(3)]
     for start, path in enumerate(archives):
         path.write_bytes(b"".join(records[start::3]))
     names = [*(path.name for path in archives), *real_archives]
@@ -93,8 +93,13 @@ def test_a_cluster_gives_the_decisions_of_the_store(archive, real_archives, docs
     )
     urls = [f"http://s{n}/{path}" for n in range(19) for path in ("a", "b", "robots.txt")]
     urls += [None, "/a", "HTTP://S6:80/a", "http://shop.example/", *real_urls(real_archives)]
+    table = [row for site in SITES for row in site["rows"]]
+    dates = {len(urls) + n: row["date"] for n, row in enumerate(table) if "date" in row}
+    urls += [row["url"] for row in table]
     urls += [f"http://s17/{'ab'[n % 2]}{n}" for n in range(len(urls))]
-    pyarrow.parquet.write_table(pa.table({"id": range(len(urls)), "url": urls}), tmp_path / "pages")
+    days = [dates.get(n, "2099-01-01") for n in range(len(urls))]
+    pages = pa.table({"id": range(len(urls)), "url": urls, "day": days})
+    pyarrow.parquet.write_table(pages, tmp_path / "pages")
 
     [example] = re.findall(r"```python\n(.*?)```", (docs / "spark.md").read_text(), re.DOTALL)
     # A join takes a minute, so this one is widened to show everything.
@@ -103,7 +108,7 @@ def test_a_cluster_gives_the_decisions_of_the_store(archive, real_archives, docs
             'read.parquet("s3a://my-bucket/captures"',
             f'read.parquet("{STORED}", "{tmp_path}/captures"',
         ),
-        ('purpose="ai_training"', f'agent={TWELVE}, signal="ai-train"'),
+        ('column="url"', f'agent={TWELVE}, allow_twins=True, date_column="day"'),
         ('.where("decision.allowed").drop("decision")', ""),
         ("s3a://commoncrawl", str(tmp_path)),
         ("s3a://my-bucket", str(tmp_path)),
@@ -125,7 +130,10 @@ def test_a_cluster_gives_the_decisions_of_the_store(archive, real_archives, docs
 
     with pytest.warns(UserWarning, match="cut short"):
         robotgate.store(tmp_path / "db", [archive, *archives, *real_archives])
-    expected = robotgate.Filter(tmp_path / "db", TWELVE, signal="ai-train").check_all(urls)
+    policy = {"purpose": "ai_training", "allow_twins": True}
+    expected = robotgate.Filter(tmp_path / "db", TWELVE, **policy).check_all(urls, days)
+    from_table = robotgate.Filter([STORED, tmp_path / "captures"], TWELVE, **policy)
+    assert from_table.check_all(urls, days) == expected
     rows = pyarrow.parquet.read_table(tmp_path / "kept").sort_by("id").to_pylist()
     assert [row["url"] for row in rows] == urls
     assert [row["decision"] for row in rows] == expected.to_pylist()

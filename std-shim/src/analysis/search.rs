@@ -45,12 +45,12 @@ pub(super) fn compare<'a>(
     let mut is_complete = is_google(rules[0]) == is_google(rules[1]);
     let mut explained = BTreeSet::new();
     for (side, pattern) in search.unshared() {
-        if explained.contains(&(side, pattern.line)) {
+        if explained.contains(&(side, pattern.rule)) {
             continue;
         }
         match budget.lend(|loan| search.example_for(side, pattern, loan)) {
             Ok(Found::Example(example)) => {
-                explained.extend(example.verdicts.iter().map(Verdict::line).enumerate());
+                explained.extend(example.verdicts.iter().map(RuleId::of).enumerate());
                 examples.push(example);
                 if examples.len() == wanted {
                     break;
@@ -75,35 +75,45 @@ enum Found<'a> {
     Unsure,
 }
 
+/// What tells a rule from the others. Its line is not enough, since that may hold several.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RuleId<'a> {
+    /// `None` for what stands in where no rule decides.
+    place: Option<(usize, &'a [u8])>,
+    allows: bool,
+}
+
+impl<'a> RuleId<'a> {
+    fn of(verdict: &Verdict<'a>) -> Self {
+        Self { place: verdict.line().zip(verdict.rule()), allows: verdict.is_allowed() }
+    }
+}
+
 /// One pattern of a rule.
-struct Ranked {
+struct Ranked<'a> {
     shape: Shape,
     priority: Priority,
-    /// `None` for the allow that stands for "no rule matches".
-    line: Option<usize>,
+    rule: RuleId<'a>,
     /// Whether the other set has the same pattern, with the same rank.
     is_shared: bool,
 }
 
-impl Ranked {
+impl Ranked<'_> {
     fn key(&self) -> (&Shape, Priority) {
         (&self.shape, self.priority)
-    }
-
-    fn allows(&self) -> bool {
-        self.line.is_none() || self.priority.allows()
     }
 }
 
 /// A set's patterns, ordered by shape and without repeats.
-fn patterns_of(rules: &Rules) -> Vec<Ranked> {
-    let no_rule = (Shape::everything(), Priority::default(), None);
+fn patterns_of(rules: &Rules) -> Vec<Ranked<'_>> {
+    let no_rule = (Shape::everything(), Priority::default(), RuleId { place: None, allows: true });
     let patterns = rules.iter().flat_map(|(rule, line)| {
-        rule.patterns(rules.dialect()).map(move |pattern| {
-            (Shape::new(&pattern), shape::priority(&pattern, rule.allows()), Some(line))
-        })
+        let place = (!rules.is_utf16()).then_some((line, rule.pattern()));
+        let id = RuleId { place, allows: rule.allows() };
+        rule.patterns(rules.dialect())
+            .map(move |pattern| (Shape::new(&pattern), shape::priority(&pattern, id.allows), id))
     });
-    let ranked = |(shape, priority, line)| Ranked { shape, priority, line, is_shared: false };
+    let ranked = |(shape, priority, rule)| Ranked { shape, priority, rule, is_shared: false };
     let mut patterns: Vec<_> = patterns.chain([no_rule]).map(ranked).collect();
     patterns.sort_by(|a, b| a.key().cmp(&b.key()));
     patterns.dedup_by(|later, first| later.key() == first.key());
@@ -131,7 +141,7 @@ fn along<'a, T>(
 /// The old rules and the new. A *side* is an index into these pairs.
 struct Search<'a> {
     rules: [&'a Rules; 2],
-    patterns: [Vec<Ranked>; 2],
+    patterns: [Vec<Ranked<'a>>; 2],
     /// How many there are in all the patterns. A check may search once for each.
     stars: usize,
     /// A byte that no pattern has, if there is one.
@@ -159,7 +169,7 @@ impl<'a> Search<'a> {
     }
 
     /// The patterns that only one side has, the new ones first.
-    fn unshared(&self) -> impl Iterator<Item = (usize, &Ranked)> {
+    fn unshared(&self) -> impl Iterator<Item = (usize, &Ranked<'a>)> {
         let of = |side: usize| self.patterns[side].iter().map(move |pattern| (side, pattern));
         of(1).chain(of(0)).filter(|(_, pattern)| !pattern.is_shared)
     }
@@ -168,7 +178,7 @@ impl<'a> Search<'a> {
     fn example_for(
         &self,
         side: usize,
-        ours: &Ranked,
+        ours: &Ranked<'a>,
         budget: &mut Budget,
     ) -> Result<Found<'a>, OverBudget> {
         let dialect = self.rules[side].dialect();
@@ -179,7 +189,7 @@ impl<'a> Search<'a> {
         for theirs in shorter.into_iter().rev().flatten().chain(longer) {
             budget.spend(1, 1)?;
             // A shared rule of higher rank decides on both sides.
-            if theirs.allows() == ours.allows()
+            if theirs.rule.allows == ours.rule.allows
                 || (theirs.is_shared && theirs.priority > ours.priority)
             {
                 continue;
@@ -189,7 +199,7 @@ impl<'a> Search<'a> {
                 let example = self.judge(glob, self.filler.unwrap_or(FILLERS[0]));
                 let [old, new] = example.verdicts;
                 if old.is_allowed() != new.is_allowed()
-                    && example.verdicts[side].line() == ours.line
+                    && RuleId::of(&example.verdicts[side]) == ours.rule
                 {
                     return Ok(ControlFlow::Break(self.tidied(glob, example)));
                 }
@@ -223,7 +233,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether the rules that decided `example` match every URL of the glob that it was made from.
-    fn stands_for_its_glob(&self, example: &Example<'_>, pair: [&Ranked; 2]) -> bool {
+    fn stands_for_its_glob(&self, example: &Example<'_>, pair: [&Ranked<'_>; 2]) -> bool {
         // A rule with a `?` sees `%2F` in a query as `/`, and so loses what it matched of it.
         let may_lose_its_match = |side: usize| {
             let verdict = example.verdicts[side];

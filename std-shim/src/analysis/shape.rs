@@ -4,12 +4,14 @@
 //! and overlap their literal pieces. Fill the stars of one with a byte that no rule has, and the
 //! path that results matches only rules which match *every* path of that pattern.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use robotgate_core::Dialect;
 use robotgate_core::matching::{Pattern, Priority, Rule};
 
 use super::budget::{Budget, OverBudget};
+use crate::text::offset_in;
 
 /// What `/` and `:` also match in a URL's query, if their pattern has a `?`. Google's do not.
 const ESCAPED_SEPARATORS: [(u8, &[u8]); 2] = [(b'/', b"%2F"), (b':', b"%3A")];
@@ -139,10 +141,7 @@ impl Shape {
             glob.extend((!self.is_anchored).then_some(b'*'));
             match first_escape.filter(|&at| !glob[..at].contains(&b'?')) {
                 None => vec![glob],
-                Some(end) => (0..end)
-                    .filter(|&at| glob[at] == b'*')
-                    .map(|star| [&glob[..star], b"*?", &glob[star..]].concat())
-                    .collect(),
+                Some(end) => with_query_before(&glob, end).collect(),
             }
         })
     }
@@ -160,14 +159,31 @@ impl Shape {
                 budget.spend(2, Budget::LOOKUP + ours.len() + theirs.len())?;
                 let mut merges = Merges::new(&ours, &theirs);
                 while let Some(glob) = merges.next(budget)? {
-                    if let ControlFlow::Break(found) = visit(glob, budget)? {
-                        return Ok(Some(found));
+                    for glob in as_requested(glob, dialect) {
+                        if let ControlFlow::Break(found) = visit(&glob, budget)? {
+                            return Ok(Some(found));
+                        }
                     }
                 }
             }
         }
         Ok(None)
     }
+}
+
+/// The ways in which a URL's query can start inside one of the stars of `glob` before `end`.
+fn with_query_before(glob: &[u8], end: usize) -> impl Iterator<Item = Vec<u8>> {
+    let stars = (0..end).filter(|&at| glob[at] == b'*');
+    stars.map(|star| [&glob[..star], b"*?", &glob[star..]].concat())
+}
+
+/// The part of `glob` that can be requested. A dot segment survives only in a query.
+fn as_requested(glob: &[u8], dialect: Dialect) -> impl Iterator<Item = Cow<'_, [u8]>> {
+    let path = glob.split(|&byte| byte == b'?').next().unwrap_or_default();
+    let dots = path.split(|&byte| byte == b'/').find(|segment| matches!(*segment, b"." | b".."));
+    let start = dots.filter(|_| dialect != Dialect::Google).map(|it| offset_in(glob, it));
+    let whole = start.is_none().then_some(glob.into());
+    whole.into_iter().chain(with_query_before(glob, start.unwrap_or(0)).map(Cow::Owned))
 }
 
 /// A depth-first walk over the ways to interleave and overlap two globs.

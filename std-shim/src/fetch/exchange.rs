@@ -212,7 +212,7 @@ impl Response {
     }
 
     /// Sets the decompressed body, which must be whole or reach the request's limit. One that
-    /// broke off is [`Failure::BrokenBody`].
+    /// broke off is [`Failure::BrokenBody`], with which a sitemap's reader can use its start.
     #[must_use]
     pub fn with_body(self, body: impl Into<Vec<u8>>) -> Self {
         Self { body: body.into(), ..self }
@@ -309,9 +309,10 @@ impl Response {
         self.detail().map_or_else(|| cause.to_string(), |detail| format!("{cause}: {detail}"))
     }
 
-    /// The labels of the body's codings, in the order in which they were applied.
+    /// The labels of the codings that may be left, in the order in which they were applied.
     pub(super) fn codings(&self) -> impl Iterator<Item = &[u8]> {
-        self.headers("content-encoding").chain(self.headers("transfer-encoding"))
+        let labels = self.headers("content-encoding").chain(self.headers("transfer-encoding"));
+        labels.filter(|_| !self.is_decoded)
     }
 
     /// Undoes what the client left of a file's compression, or else becomes a failure.
@@ -319,7 +320,7 @@ impl Response {
         if !matches!(self.status(), Some(200..300)) {
             return;
         }
-        let labels = self.codings().filter(|_| !self.is_decoded);
+        let labels = self.codings();
         // Most clients undo a coding and keep its label, so a label that does not fit is an error
         // only where the body makes no sense as it is.
         let makes_sense = || match Document::new(&self.body).problem() {

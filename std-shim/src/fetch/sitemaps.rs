@@ -1,14 +1,18 @@
 //! The walk through a site's sitemaps and indexes, for any HTTP client.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::io::Cursor;
+use std::io::{self, Cursor, Read};
+use std::mem;
 use std::sync::Arc;
 
+use robotgate_core::fetch::Cause;
 use url::Url;
 
 use super::cache::answer::Answer;
 use super::exchange::{Request, Response};
+use crate::coding::{self, Decoded, End};
 use crate::origin::OriginError;
 use crate::sitemap::SIZE_LIMIT;
 use crate::sitemap::error::{Error, Fault};
@@ -20,6 +24,9 @@ const MAX_NESTING: usize = 5;
 
 /// How many sitemaps one walk takes up: twice what one index may list.
 const MAX_SITEMAPS: usize = 100_000;
+
+/// How long their addresses may be in all. Each is kept, and a relative one costs an index little.
+const MAX_ADDRESS_BYTES: usize = 16 << 20;
 
 /// Yields every page that some sitemaps list, and asks for each sitemap once. It does no I/O.
 ///
@@ -45,7 +52,9 @@ pub struct Sitemaps {
     /// What has been requested, and whether it held a sitemap.
     seen: HashMap<Url, bool>,
     taken_up: usize,
-    /// The sites whose robots.txt named the sitemaps. Any of the sitemaps may list them.
+    address_bytes: usize,
+    is_full: bool,
+    /// The site that the walk started from. Any of the sitemaps may list them.
     sites: Vec<Url>,
     left_out: LeftOut,
 }
@@ -105,7 +114,8 @@ impl Sitemaps {
     /// If the URL has no origin.
     pub fn at(url: &str) -> Result<Self, OriginError> {
         let mut walk = Self::default();
-        walk.take_up(Request::new(url, 0)?.url, Arc::default(), false);
+        walk.sites.push(Request::new(url, 0)?.url);
+        walk.take_up(walk.sites[0].clone(), Arc::default(), false);
         Ok(walk)
     }
 
@@ -113,15 +123,18 @@ impl Sitemaps {
     pub fn report(&mut self, response: Response) {
         let Some(Sitemap { request, indexes }) = self.requested.take() else { return };
         let fault = |why: &dyn Display| Err(unreadable(request.url(), why));
+        // A body that broke off has whole entries before the break.
+        let has_start =
+            response.status().map_or(!response.body().is_empty(), |it| (200..300).contains(&it));
         let next = match request.follow(&response) {
             Ok(Some(request)) => Ok(Sitemap { request, indexes }),
             Err(cause) => fault(&cause),
-            Ok(None) if !matches!(response.status(), Some(200..300)) => fault(&response.summary()),
+            Ok(None) if !has_start => fault(&response.summary()),
             Ok(None) => {
                 self.seen.insert(request.url.clone(), true);
                 let is_from_public = request.is_from_public(&response);
                 let path = indexes.iter().chain([&request.url]).cloned().collect();
-                let reader = Reader::new(Cursor::new(response.into_body()));
+                let reader = Reader::new(body_of(response));
                 let reader = reader.served_at(request.url).named_by(&self.sites);
                 self.open = Some(Open { reader, path, is_from_public, floor: self.stack.len() });
                 return;
@@ -138,13 +151,16 @@ impl Sitemaps {
     fn take_up(&mut self, mut url: Url, indexes: Arc<[Url]>, must_be_public: bool) {
         url.set_fragment(None);
         self.taken_up += 1;
-        if self.taken_up <= MAX_SITEMAPS {
+        self.address_bytes += url.as_str().len();
+        if self.taken_up <= MAX_SITEMAPS && self.address_bytes <= MAX_ADDRESS_BYTES {
             // One byte more lets the reader see that the limit was exceeded.
             let request = Request::to(url, SIZE_LIMIT + 1, must_be_public);
             self.stack.push(Ok(Sitemap { request, indexes }));
-        } else if self.taken_up == MAX_SITEMAPS + 1 {
-            let why =
-                format_args!("it and any later ones exceed the limit of {MAX_SITEMAPS} sitemaps");
+        } else if !mem::replace(&mut self.is_full, true) {
+            let why = format_args!(
+                "it and any later ones exceed the limit of {MAX_SITEMAPS} sitemaps, or {} MiB of addresses",
+                MAX_ADDRESS_BYTES >> 20
+            );
             self.stack.push(Err(unreadable(url.as_str(), why)));
         }
     }
@@ -215,4 +231,30 @@ impl Iterator for Sitemaps {
 
 fn unreadable(url: &str, why: impl Display) -> Error {
     Error { url: Some(url.into()), fault: Fault::Unreadable(why.to_string()) }
+}
+
+/// The decoded body, and then an error if it is not the whole sitemap.
+fn body_of(response: Response) -> impl Read + Send {
+    let mut fault = match response.event(false).cause() {
+        cause @ Cause::Partial => Some(cause.to_string()),
+        Cause::Failure(_) => Some(response.summary()),
+        _ => None,
+    };
+    let decoded = match coding::decode(response.body(), response.codings(), true, SIZE_LIMIT + 1) {
+        Ok(Decoded { bytes: Cow::Owned(bytes), end }) => {
+            fault = fault.or((end == End::Cut).then(|| "the compressed data broke off".into()));
+            Some(bytes)
+        }
+        _ => None,
+    };
+    Cursor::new(decoded.unwrap_or_else(|| response.into_body())).chain(Ending(fault))
+}
+
+/// Fails with its message, if it has one.
+struct Ending(Option<String>);
+
+impl Read for Ending {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.clone().map_or(Ok(0), |why| Err(io::Error::other(why)))
+    }
 }

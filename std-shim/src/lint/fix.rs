@@ -5,6 +5,7 @@ use std::{error, fmt};
 use robotgate_core::{Field, Problem};
 
 use super::kind::Kind;
+use super::line;
 use super::report::{Fix, Report};
 use super::review::{MAX_SIZE, review};
 use crate::analysis::budget::Budget;
@@ -61,6 +62,8 @@ pub enum FixError {
     NotRobotsTxt,
     /// It holds both sides of a merge conflict.
     Conflict,
+    /// It is a template, from which a program makes the file.
+    Template,
 }
 
 impl fmt::Display for FixError {
@@ -69,6 +72,7 @@ impl fmt::Display for FixError {
             Self::TooLarge => "it is past the size limit",
             Self::Utf16 => "it is UTF-16, and must first be saved as UTF-8",
             Self::NotRobotsTxt => "it is not a robots.txt file",
+            Self::Template => "it is a template",
             Self::Conflict => "it has a merge conflict",
         })
     }
@@ -115,16 +119,23 @@ fn ensure_fixable(robots: &Robots, report: &Report) -> Result<(), FixError> {
         _ if document.is_truncated() || document.text().len() > MAX_SIZE => Err(FixError::TooLarge),
         _ if robots.was_converted() || report.count(Kind::Utf16) > 0 => Err(FixError::Utf16),
         _ if report.count(Kind::ConflictMarker) > 0 => Err(FixError::Conflict),
+        _ if is_template(robots) => Err(FixError::Template),
         Some(Problem::NoRules) if !is_prose() => Ok(()),
         Some(_) => Err(FixError::NotRobotsTxt),
         None => Ok(()),
     }
 }
 
+/// This does not go by the findings, which a comment can silence.
+fn is_template(robots: &Robots) -> bool {
+    let document = robots.document();
+    !document.is_html() && document.lines().any(|it| line::is_template(&it))
+}
+
 /// Marks the fixes that are safe, each on its own.
 pub(super) fn mark_safe(robots: &Robots, report: &mut Report) {
-    // An edit to a file that was cut moves the cut.
-    if robots.document().is_truncated() {
+    // An edit to a file that was cut moves the cut, and what a template makes is not known.
+    if robots.document().is_truncated() || is_template(robots) {
         return;
     }
     let mut budget = Budget::new(STEPS);

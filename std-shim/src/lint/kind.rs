@@ -98,12 +98,14 @@ kinds! {
     Noindex = ("noindex", Warning),
     /// A record is `field: value`. Many crawlers skip a line that has no colon.
     MissingColon = ("missing-colon", Error),
-    /// A line holds one record. Crawlers take a second for part of the first one's value.
+    /// A line holds one record. Most crawlers take a second for part of the first one's value.
     SeveralRecords = ("several-records", Error),
     /// Crawlers skip a line that is neither `field: value` nor a comment, which starts with `#`.
     UnreadableLine = ("unreadable-line", Warning),
     /// Crawlers skip the markers, and obey both sides of the conflict at once.
     ConflictMarker = ("conflict-marker", Error),
+    /// A template is not what crawlers get. Lint the file that it makes, or publish that one.
+    Template = ("template", Warning),
     /// A comment that starts with `robotgate:` silences nothing unless it goes on with `allow` and
     /// a comma list of findings.
     InvalidComment = ("invalid-comment", Warning),

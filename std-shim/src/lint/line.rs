@@ -5,7 +5,7 @@ use std::ops::Range;
 use robotgate_core::{Dialect, Field, Line, Record};
 
 use super::kind::Kind;
-use super::linted::{Linted, Quote, capitalised, has_scheme};
+use super::linted::{Linted, Quote, capitalised, has_scheme, span_of};
 use super::report::Reporter;
 use super::spelling::{DISTINCT_FIELDS, nearest_field};
 use super::{characters, value};
@@ -14,7 +14,11 @@ pub(super) fn check(linted: &Linted<'_>, reporter: &mut Reporter<'_>) {
     let document = linted.read_as(Dialect::Lenient);
     let is_html = document.is_html();
     let has_conflict = document.lines().any(|line| is_marker(&line, b"<>"));
-    for (line, for_google) in document.lines().zip(linted.read_as(Dialect::Google).lines()) {
+    let mut googles_lines = linted.read_as(Dialect::Google).lines().peekable();
+    for line in document.lines() {
+        // Google's dialect has one record to a line, which is the first.
+        let googles_line = googles_lines.next_if(|it| it.number() == line.number());
+        let for_google = googles_line.and_then(|it| it.record());
         let known = line.record().filter(|record| record.field() != Field::Unknown);
         if has_conflict && is_marker(&line, b"<|=>") {
             reporter.add(
@@ -22,14 +26,48 @@ pub(super) fn check(linted: &Linted<'_>, reporter: &mut Reporter<'_>) {
                 line.span(),
                 "a merge conflict was left in the file",
             );
+        } else if !is_html && is_template(&line) {
+            reporter.add(Kind::Template, line.span(), "this line belongs to a template");
         } else if let Some(record) = known {
+            if googles_line.is_none() {
+                report_shared_line(&line, &record, linted, reporter);
+            }
             characters::check_encoding(&line, reporter);
-            check_record(&line, &record, for_google.record(), linted, reporter);
+            check_record(&line, &record, for_google, linted, reporter);
         } else if !is_html {
             characters::check_encoding(&line, reporter);
-            check_stray(&line, for_google.record(), reporter);
+            check_stray(&line, for_google, reporter);
         }
     }
+}
+
+/// Whether a program is to fill `line` in, or to choose by it which lines are served.
+pub(super) fn is_template(line: &Line<'_>) -> bool {
+    const TAGS: &[&str] = &["{{", "{%", "<%", "<?php", "<?=", "[%", "${", "<!--#"];
+    const STATEMENTS: &[&str] = &["@if", "@else", "@end", "% if", "%if", "{if", "{/", "{#", "<#"];
+    let (text, content) = (line.text().trim_ascii(), line.content());
+    // A `#` is part of some tags, and does not start a comment there.
+    let is_in_line = |tag: &str| {
+        let mut starts = line.text().windows(tag.len()).take(content.len());
+        starts.any(|it| it == tag.as_bytes())
+    };
+    (line.number() == 1 && text == b"---")
+        || STATEMENTS.iter().any(|it| text.starts_with(it.as_bytes()))
+        || TAGS.iter().any(|tag| is_in_line(tag))
+}
+
+fn report_shared_line(
+    line: &Line<'_>,
+    record: &Record<'_>,
+    linted: &Linted<'_>,
+    reporter: &mut Reporter<'_>,
+) {
+    let (span, before) = (span_of(record), &linted.text[..line.span().start]);
+    let quoted = Quote(&linted.text[span.clone()]);
+    let message = format_args!("most crawlers read {quoted} as part of the value before it");
+    let gap = before.trim_ascii_end().len()..span.start;
+    let mut finding = reporter.add(Kind::SeveralRecords, span, message);
+    finding.fix("give each record a line", gap, linted.newline);
 }
 
 /// Whether `line` is one of git's conflict markers: one of `signs` seven times, and any label.

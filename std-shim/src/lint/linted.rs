@@ -6,7 +6,7 @@ use std::ops::Range;
 use robotgate_core::origin::{Origin, OriginError};
 use robotgate_core::{Dialect, Document, Field, Options, Record};
 
-use crate::text::{self, LineIndex};
+use crate::text::{self, LineIndex, offset_in};
 
 /// The part of a file that counts, and where its lines start.
 pub(super) struct Linted<'a> {
@@ -34,6 +34,12 @@ impl<'a> Linted<'a> {
         Document::new_with(self.text, &options)
     }
 
+    /// Whether no two records share a line, so that a line's number stands for its rule.
+    pub(super) fn has_plain_lines(&self) -> bool {
+        let mut lines = self.read_as(Dialect::Lenient).lines().zip(1..);
+        lines.all(|(line, place)| line.number() == place)
+    }
+
     /// `values` joined so that each after the first is a new record of `field`.
     pub(super) fn one_a_line(&self, field: Field, values: &[&[u8]]) -> Vec<u8> {
         values.join(format!("{}{}: ", self.newline, capitalised(field)).as_bytes())
@@ -49,11 +55,6 @@ pub(super) fn span_of(record: &Record<'_>) -> Range<usize> {
 pub(super) fn span_in(record: &Record<'_>, part: &[u8]) -> Range<usize> {
     let start = record.value_span().start + offset_in(record.value(), part);
     start..start + part.len()
-}
-
-/// Where `part`, a slice of `whole`, starts in it.
-pub(super) fn offset_in(whole: &[u8], part: &[u8]) -> usize {
-    part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
 /// A field's name as files usually write it.

@@ -1,13 +1,12 @@
 //! Mends a file's encoding, which no edit to its lines can.
 
-use robotgate_core::{Document, Problem};
+use robotgate_core::Document;
 
 use crate::text;
 
 /// The whole of `file` as text to save in UTF-8. UTF-16 is converted even if it has no mark.
 pub fn recode(file: &[u8]) -> String {
-    let document = Document::new(file);
-    let lacks_mark = document.problem() == Some(Problem::Utf16) && !document.is_utf16();
+    let lacks_mark = Document::new(file).is_utf16() && file[..2].contains(&0);
     let mark: &[u8] = match file {
         _ if !lacks_mark => b"",
         [0, ..] => b"\xFE\xFF",

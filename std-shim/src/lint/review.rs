@@ -22,8 +22,9 @@ pub(super) fn review(robots: &Robots, max_per_kind: usize) -> Report {
         line::check(&linted, &mut reporter);
         spelling::check_agents(&document, &mut reporter);
         file::check_groups(robots, &linted, &mut reporter);
-        // The two sides of a conflict would only be found to repeat and cancel each other.
-        if !reporter.has(Kind::ConflictMarker) {
+        // The branches of a conflict or a template would only be found to cancel each other.
+        let has_branches = reporter.has(Kind::ConflictMarker) || reporter.has(Kind::Template);
+        if !has_branches && linted.has_plain_lines() {
             compare::check(robots, &linted, &mut reporter);
         }
     }

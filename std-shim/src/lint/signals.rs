@@ -5,10 +5,10 @@ use std::ops::Range;
 use robotgate_core::{Record, Signal, Signals};
 
 use super::kind::Kind;
-use super::linted::{Quote, offset_in, span_in};
+use super::linted::{Quote, span_in};
 use super::report::Reporter;
-use super::spelling::{is_distinct, is_within};
 use crate::analysis::change::own_key;
+use crate::text::{is_distinct, is_within, offset_in};
 
 /// How many pairs core reads after a path.
 const MAX_PAIRS_WITH_PATH: usize = 32;

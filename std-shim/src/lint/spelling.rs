@@ -10,6 +10,7 @@ use super::linted::{Quote, span_in};
 use super::merged::stem;
 use super::report::Reporter;
 use crate::crawlers::Crawler;
+use crate::text::{is_distinct, is_within};
 
 /// The fields with names long enough to recognise when misspelled, or inside a value.
 /// `disallow` ends in `allow`, so it comes first.
@@ -70,25 +71,4 @@ pub(super) fn check_agents(document: &Document<'_>, reporter: &mut Reporter<'_>)
         let mut finding = reporter.add(Kind::MisspelledAgent, span.clone(), message);
         finding.fix("correct the spelling", span, known);
     }
-}
-
-/// Whether `word` can be suggested. One with fewer letters is a slip away from too many others.
-pub(super) fn is_distinct(word: &str) -> bool {
-    word.bytes().filter(u8::is_ascii_alphabetic).count() > 5
-}
-
-/// Whether so many insertions, deletions, changes and swaps can turn `a` into `b`, ignoring case.
-pub(super) fn is_within(edits: usize, a: &[u8], b: &[u8]) -> bool {
-    if a.len().abs_diff(b.len()) > edits {
-        return false;
-    }
-    let shared = a.iter().zip(b).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
-    let (a, b) = (&a[shared..], &b[shared..]);
-    if a.is_empty() || b.is_empty() {
-        return true;
-    }
-    let is_swap = matches!((a, b), ([a0, a1, ..], [b0, b1, ..]) if [*a1, *a0].eq_ignore_ascii_case(&[*b0, *b1]));
-    let rest_fits = |from_a: usize, from_b: usize| is_within(edits - 1, &a[from_a..], &b[from_b..]);
-    edits > 0
-        && (rest_fits(1, 1) || rest_fits(1, 0) || rest_fits(0, 1) || (is_swap && rest_fits(2, 2)))
 }

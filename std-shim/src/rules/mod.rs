@@ -109,6 +109,13 @@ impl Rules {
         Self { packed: Packed::new(document, &rules, &terms), summary, index: LazyIndex::default() }
     }
 
+    /// Takes rules that are borrowed from `text`, with their lines.
+    #[cfg(feature = "store")]
+    pub(crate) fn from_list(text: &[u8], rules: &[(Rule<'_>, usize)], dialect: Dialect) -> Self {
+        let packed = Packed::new(&Document::new_with(text, &unlimited(dialect)), rules, &[]);
+        Self { packed, ..Self::without_file(Access::AllowAll, dialect) }
+    }
+
     /// Whether `url` may be fetched.
     #[must_use]
     #[inline]

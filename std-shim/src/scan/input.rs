@@ -5,10 +5,11 @@ use std::io::{self, Chain, Cursor, Read};
 use std::{error, fmt, mem};
 
 use robotgate_core::fetch::{Cause, Meaning, Policy};
-use robotgate_core::matching::format_name;
+use robotgate_core::matching::{ZSTD_MAGIC, format_name};
 use robotgate_core::{Document, Options, Problem};
 use url::Url;
 
+use super::table::{Table, TableRow, is_table};
 use crate::captures::{parse_address, usable_text};
 use crate::coding::{self, Decoded, End};
 use crate::warc::{self, BODY_LIMIT, Error, Record, Response};
@@ -16,11 +17,11 @@ use crate::warc::{self, BODY_LIMIT, Error, Record, Response};
 /// How much is read before the kind of input is known. Most single files fit.
 const START_SIZE: usize = 4096;
 
-/// A WARC archive or a single robots.txt file.
+/// A WARC archive, a table of captures in JSON Lines, or a single robots.txt file.
 ///
-/// It is an archive if it starts like one, is compressed with gzip or zstd, or is named like one.
+/// Unless it is a table, it is an archive if it starts like one, is compressed with gzip or zstd, or is named like one.
 /// Any other binary file is an error.
-pub struct Input<R> {
+pub struct Input<R: Read> {
     name: String,
     must_be_archive: bool,
     state: State<R>,
@@ -28,9 +29,10 @@ pub struct Input<R> {
     text: Vec<u8>,
 }
 
-enum State<R> {
+enum State<R: Read> {
     Unread(R),
     Archive(Box<warc::Reader<Chain<Cursor<Vec<u8>>, R>>>),
+    Table(Box<Table<Chain<Cursor<Vec<u8>>, R>>>),
     /// A single file, which has had its one capture or error.
     File,
 }
@@ -46,7 +48,7 @@ impl<R: Read> Input<R> {
         }
     }
 
-    /// Reads from `reader`, which must hold an archive. Anything else is reported as damage.
+    /// Reads from `reader`, which must hold an archive or a table. Anything else is reported as damage.
     pub fn archive(name: impl Into<String>, reader: R) -> Self {
         Self { must_be_archive: true, ..Self::new(name, reader) }
     }
@@ -64,6 +66,13 @@ impl<R: Read> Input<R> {
                 Ok(record) => Ok(Capture::of_record(&self.name, record, &mut self.text)),
                 Err(error) => Err(Damage::new(&self.name, error)),
             }),
+            State::Table(table) => Some(match table.next_record()? {
+                Ok(record) => Ok(Capture::of_record(&self.name, record, &mut self.text)),
+                Err((offset, cause)) => {
+                    let cause = io::Error::new(io::ErrorKind::InvalidData, cause);
+                    Err(Damage { input: self.name.clone(), offset: Some(offset), cause })
+                }
+            }),
             State::File if is_first => Some(Ok(Capture::of_file(&self.name, &self.text))),
             _ => None,
         }
@@ -75,6 +84,15 @@ impl<R: Read> Input<R> {
         };
         let mut start = Vec::with_capacity(START_SIZE);
         reader.by_ref().take(START_SIZE as u64).read_to_end(&mut start).map_err(Error::io)?;
+        // A block of zstd is decoded only once all of it is there.
+        if start.starts_with(ZSTD_MAGIC) {
+            reader.by_ref().take(1 << 17).read_to_end(&mut start).map_err(Error::io)?;
+        }
+        if is_table(&start, !self.must_be_archive && !self.name.contains(".jsonl")) {
+            let table = Table::new(Cursor::new(start).chain(reader)).map_err(Error::io)?;
+            self.state = State::Table(Box::new(table));
+            return Ok(());
+        }
         if !warc::starts_archive(&start) {
             if let Some(name) = format_name(&start) {
                 return Err(Error::other_format(name));
@@ -96,7 +114,7 @@ impl<R: Read> Input<R> {
     }
 }
 
-impl<R> fmt::Debug for Input<R> {
+impl<R: Read> fmt::Debug for Input<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
     }
@@ -169,16 +187,18 @@ pub(super) enum Doubt {
     OverSizeLimit,
     Undecoded,
     MalformedUrl,
+    BlankRow,
     File(Problem),
 }
 
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::CutShort => "captures cut short, which may lack rules",
+            Self::CutShort => "captures cut short, which let no URL pass",
             Self::OverSizeLimit => "captures cut short by the size limit, which may lack rules",
             Self::Undecoded => "captures whose body cannot be decoded, which count as unreachable",
             Self::MalformedUrl => "captures with a malformed URL, which govern no site",
+            Self::BlankRow => "rows with no body, or with a redirect, whose sites count as unknown",
             Self::File(problem) => return write!(f, "captures whose file {problem}"),
         })
     }
@@ -224,14 +244,18 @@ impl<'a> Capture<'a> {
             _ if self.response().is_some_and(|it| parse_address(it.url()).is_none()) => {
                 return Some(Doubt::MalformedUrl);
             }
-            Content::File(_) | Content::Unknown if self.is_truncated => {
+            _ if self.record.is_some_and(|it| it.is_blank_row) => return Some(Doubt::BlankRow),
+            Content::File(_) | Content::Unknown
+                if self.is_truncated && self.body.len() < options.size_limit() =>
+            {
                 return Some(Doubt::CutShort);
             }
             Content::File(file) => file.text(options),
             _ => return (self.cause() == Some(Cause::Undecoded)).then_some(Doubt::Undecoded),
         };
         let document = Document::new_with(&text, options);
-        let over_limit = document.is_truncated().then_some(Doubt::OverSizeLimit);
+        let over_limit =
+            (self.is_truncated || document.is_truncated()).then_some(Doubt::OverSizeLimit);
         over_limit.or_else(|| document.problem().map(Doubt::File))
     }
 
@@ -243,6 +267,7 @@ impl<'a> Capture<'a> {
         let file = Content::File(File { bytes: self.body, is_truncated: self.is_truncated });
         let Some((response, cause)) = self.response().zip(self.cause()) else { return file };
         match Policy::new().meaning_of(cause) {
+            _ if self.record.is_some_and(|it| it.is_blank_row) => Content::Unknown,
             _ if cause == Cause::Status(304) => Content::Unchanged,
             Meaning::Found if self.is_revisit() => Content::Unchanged,
             Meaning::Found => file,
@@ -250,6 +275,19 @@ impl<'a> Capture<'a> {
             Meaning::Unavailable => Content::AllowAll,
             _ => Content::DisallowAll,
         }
+    }
+}
+
+impl TableRow<'_> {
+    /// Lends `take` a capture for each origin that the row stands for.
+    ///
+    /// # Errors
+    /// If its site, status or date cannot be read.
+    pub fn for_each_capture(self, mut take: impl FnMut(&Capture<'_>)) -> Result<(), String> {
+        for record in self.to_archived()? {
+            take(&Capture::of_record("", &record, &mut Vec::new()));
+        }
+        Ok(())
     }
 }
 

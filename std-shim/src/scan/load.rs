@@ -10,7 +10,7 @@ use super::tally::Tally;
 use crate::store::Store;
 
 impl Store {
-    /// Adds the captures of archives, other than of the files that it has taken in before.
+    /// Adds the captures of archives and tables, other than of the files that it has taken in before.
     ///
     /// So a call that was interrupted can be made again, and goes on where it stopped.
     ///
@@ -21,13 +21,16 @@ impl Store {
         self.load_for(archives, &Options::new().with_size_limit(Options::MAX_SIZE_LIMIT))
     }
 
-    fn load_for(&mut self, archives: Inputs<'_>, options: &Options) -> io::Result<Tally> {
+    fn load_for(&self, archives: Inputs<'_>, options: &Options) -> io::Result<Tally> {
         let reading = Reading { options, finished: Some(&self.inputs()?) };
         let reduce = |it: &Capture<'_>| it.to_record().map(|record| (record, it.body().len()));
-        let mut writer = self.writer()?;
+        let mut writer = self.writer();
         let tally = archives.read_items(&reading, reduce, |item| match item {
-            Item::Made(record) => Ok(writer.add(&record)?),
-            Item::End(version) => Ok(writer.end_input(&version)?),
+            Item::Made(record) => Ok(writer.add(record)?),
+            Item::End(version) => {
+                writer.end_input(version);
+                Ok(())
+            }
         })?;
         writer.finish()?;
         Ok(tally)
@@ -41,7 +44,7 @@ impl Inputs<'_> {
         if let Some(store) = self.store()? {
             return Ok((store, None));
         }
-        let mut store = Store::temporary()?;
+        let store = Store::temporary()?;
         let tally = store.load_for(self, options)?;
         Ok((store, Some(tally)))
     }

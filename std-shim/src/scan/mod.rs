@@ -22,8 +22,11 @@ mod load;
 pub mod ordered;
 mod record;
 mod rows;
+mod sites;
 mod summary;
+mod table;
 mod tally;
+mod unpack;
 
 pub use self::input::Damage;
 #[doc(hidden)]
@@ -32,5 +35,11 @@ pub use self::inputs::Inputs;
 #[doc(hidden)]
 pub use self::inputs::Source;
 pub use self::rows::{Row, Scanner};
+pub use self::sites::SiteRow;
 pub use self::summary::Share;
 pub use self::tally::Tally;
+#[doc(hidden)]
+pub use self::{
+    table::TableRow,
+    unpack::{Unpacked, unpack},
+};

@@ -11,23 +11,26 @@ use crate::warc;
 
 impl Capture<'_> {
     /// What a store keeps of it. A single file or a response with no valid URL governs no address.
-    pub fn to_record(&self) -> Option<Record<Body>> {
+    pub fn to_record(&self) -> Option<Record> {
         let record = self.record?;
         let own = parse_address(record.response.url())?;
         let date = record.response.date().map_or(0, sortable);
-        let mut names = Box::default();
-        let reply = match self.content() {
-            Content::File(file) => {
-                names = hash_names(&record.id, &record.payload_digest, &own, date);
-                Reply::Rules(Body::new(file.bytes.into(), file.is_truncated))
-            }
+        let (content, digest) = (self.content(), &record.payload_digest);
+        let place = place_name(&own, date);
+        let names = match content {
+            Content::File(_) => hash_names(&[&record.id, digest, &place]),
+            Content::Unchanged => Box::default(),
+            _ => hash_names(&[&record.id, &place, &local_digest(&own, digest)]),
+        };
+        let reply = match content {
+            Content::File(file) => Reply::Rules(Body::new(file.bytes.into(), file.is_truncated)),
             Content::AllowAll => Reply::AllowAll,
             Content::DisallowAll => Reply::DisallowAll,
             Content::Redirect(url) => address(&url).map_or(Reply::Unknown, Reply::Redirect),
             Content::Unchanged => unchanged(record, &own),
             Content::Unknown => Reply::Unknown,
         };
-        Some(Record { address: own, date, status: Some(record.response.status()), reply, names })
+        Some(Record { address: own, date, status: record.response.stated_status(), reply, names })
     }
 }
 
@@ -43,19 +46,30 @@ fn unchanged<T>(record: &warc::Record, address: &str) -> Reply<T> {
         "" => address.into(),
         url => parse_address(url).unwrap_or_default(),
     };
-    let date = sortable(&record.original_date);
-    Reply::Revisit(hash_names(&record.original_id, digest, &original, date))
+    let (id, place) = (&record.original_id, place_name(&original, sortable(&record.original_date)));
+    Reply::Revisit(match record.response.stated_status() {
+        Some(_) => hash_names(&[id, digest, &place]),
+        // With no head it may stand for an error, whose body some other site serves as its file.
+        None => hash_names(&[id, &place, &local_digest(&original, digest), digest]),
+    })
 }
 
-/// The names of a file would take more room than the rest of its record. Stores hold these hashes.
-fn hash_names(id: &str, digest: &str, address: &str, date: i64) -> Box<[i64]> {
-    let place = if date == 0 { String::new() } else { format!("{address} {date}") };
+fn place_name(address: &str, date: i64) -> String {
+    if date == 0 { String::new() } else { format!("{address} {date}") }
+}
+
+fn local_digest(address: &str, digest: &str) -> String {
+    if digest.is_empty() { String::new() } else { [address, " ", digest].concat() }
+}
+
+/// The names of a capture would take more room than the rest of its record. Stores hold these hashes.
+fn hash_names(names: &[&str]) -> Box<[i64]> {
     let hash = |name| Sha256::digest(name).first_chunk().copied().map(i64::from_be_bytes);
-    [id, digest, &place].into_iter().filter(|name| !name.is_empty()).filter_map(hash).collect()
+    names.iter().filter(|name| !name.is_empty()).filter_map(hash).collect()
 }
 
 /// The digits of a UTC date, padded so that dates of any precision compare as numbers.
-fn sortable(date: &str) -> i64 {
+pub(super) fn sortable(date: &str) -> i64 {
     let digits = date.bytes().filter(u8::is_ascii_digit).map(|digit| i64::from(digit - b'0'));
     digits.chain(iter::repeat(0)).take(18).fold(0, |number, digit| number * 10 + digit)
 }

@@ -8,9 +8,12 @@ use serde::Serialize;
 
 use super::input::{Capture, Content, File};
 use super::inputs::Inputs;
+use super::record::sortable;
 use super::tally::Tally;
 use crate::analysis::Reach;
+use crate::crawlers::{Crawler, Purpose};
 use crate::robots::Robots;
+use crate::store::Date;
 use crate::text;
 use crate::warc::Response;
 
@@ -21,6 +24,7 @@ pub struct Scanner {
     agents: Vec<Agent>,
     path: String,
     pub(super) options: Options,
+    pub(super) as_of: Date,
 }
 
 /// What one capture means for one agent. Under serde it is a row of `robotgate scan`.
@@ -77,7 +81,8 @@ impl Row {
 impl Scanner {
     /// A scanner with no agents yet, the path `/` and the default options.
     pub fn new() -> Self {
-        Self { labels: Vec::new(), agents: Vec::new(), path: "/".into(), options: Options::new() }
+        let (labels, agents, options) = (Vec::new(), Vec::new(), Options::new());
+        Self { labels, agents, path: "/".into(), options, as_of: Date::LATEST }
     }
 
     /// Adds an agent, which rows call `label`.
@@ -86,6 +91,21 @@ impl Scanner {
         self.labels.push(label.into());
         self.agents.push(*agent);
         self
+    }
+
+    /// Adds every known crawler that [serves](Crawler::serves) `purpose`, and is not there yet.
+    #[must_use]
+    pub fn with_purpose(self, purpose: Purpose) -> Self {
+        Crawler::ALL.iter().filter(|it| it.serves(purpose)).fold(self, |scanner, crawler| {
+            let is_new = !scanner.agents.contains(&crawler.agent());
+            if is_new { scanner.with_agent(crawler.name(), &crawler.agent()) } else { scanner }
+        })
+    }
+
+    /// Ignores the captures that are later than `date`.
+    #[must_use]
+    pub fn with_as_of(self, date: Date) -> Self {
+        Self { as_of: date, ..self }
     }
 
     /// Sets the path that the `allowed` column is about.
@@ -124,13 +144,14 @@ impl Scanner {
     /// One row for each agent, in the order in which they were added. A revisit has no rows.
     #[doc(hidden)]
     pub fn rows(&self, capture: &Capture<'_>) -> Vec<Row> {
-        if capture.is_revisit() {
+        let date = capture.response().and_then(Response::date).map_or(0, sortable);
+        if capture.is_revisit() || Date(date) > self.as_of {
             return Vec::new();
         }
         let shared = Row {
             source: capture.source.into(),
             url: capture.response().map(|response| response.url().into()),
-            status: capture.response().map(Response::status),
+            status: capture.response().and_then(Response::stated_status),
             truncated: capture.is_truncated,
             ..Row::default()
         };

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::input::{Capture, Content, File};
+use super::input::{Capture, Content};
 use super::inputs::Inputs;
 use super::rows::{Row, Scanner};
 use super::tally::Tally;
 use crate::analysis::Reach;
-use crate::captures::{Record, Resolved};
-use crate::store::{Body, Store};
+use crate::captures::Record;
+use crate::store::Store;
 
 /// How some sites treat one agent. Under serde it is a row of `robotgate scan --summary`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -76,7 +76,7 @@ impl Share {
 /// A single file is a site of its own. A capture may yet be outdated by another.
 enum Found {
     Site(Vec<Row>),
-    Capture(Record<Body>),
+    Capture(Record),
 }
 
 impl Scanner {
@@ -89,26 +89,16 @@ impl Scanner {
     pub fn summarize(&self, mut inputs: Inputs<'_>) -> io::Result<(Vec<Share>, Tally)> {
         let new = |label: &Arc<str>| Share { agent: Arc::clone(label), ..Share::default() };
         let mut shares: Vec<_> = self.labels.iter().map(new).collect();
-        let mut count =
-            |rows: &[Row]| shares.iter_mut().zip(rows).for_each(|(it, row)| it.count(row));
+        // Rows come in the order of the agents.
+        let mut places = (0..shares.len()).cycle();
+        let mut count = |row: &Row| places.next().into_iter().for_each(|it| shares[it].count(row));
         let (store, tally) = match inputs.store()? {
             Some(store) => (store, Tally::default()),
             None => self.gather(inputs, &mut count)?,
         };
-        let read = |bytes: &[u8], is_truncated| {
-            Arc::new(self.rows_of_file(File { bytes, is_truncated }, Row::default()))
-        };
-        let [open, unreachable, unknown] = [
-            ("allow_all", Some(Reach::All)),
-            ("disallow_all", Some(Reach::None)),
-            ("unknown", None),
-        ]
-        .map(|(access, reach)| self.rows_without_file(access, reach, Row::default()));
-        store.for_each_site(read, |resolved| match resolved {
-            Resolved::Rules(rows) => count(&rows),
-            Resolved::AllowAll => count(&open),
-            Resolved::DisallowAll => count(&unreachable),
-            Resolved::Unknown => count(&unknown),
+        self.scan_store(&store, |site| {
+            count(&site.row);
+            Ok(())
         })?;
         Ok((shares, tally))
     }
@@ -117,7 +107,7 @@ impl Scanner {
     fn gather(
         &self,
         inputs: Inputs<'_>,
-        mut count: impl FnMut(&[Row]),
+        mut count: impl FnMut(&Row),
     ) -> io::Result<(Store, Tally)> {
         let find = |capture: &Capture<'_>| {
             let found = match (capture.response(), capture.content()) {
@@ -126,12 +116,12 @@ impl Scanner {
             };
             Some((found, capture.body().len()))
         };
-        let mut store = Store::temporary()?;
-        let mut writer = store.writer()?;
+        let store = Store::temporary()?;
+        let mut writer = store.writer();
         let tally = inputs.read(&self.options, find, |found| {
             match found {
-                Found::Site(rows) => count(&rows),
-                Found::Capture(record) => writer.add(&record)?,
+                Found::Site(rows) => rows.iter().for_each(&mut count),
+                Found::Capture(record) => writer.add(record)?,
             }
             Ok(())
         })?;

@@ -68,3 +68,7 @@ impl From<io::Error> for Fault {
         Self::from(&error)
     }
 }
+
+pub(super) fn abridged(text: &str) -> String {
+    text.chars().take(40).collect()
+}

@@ -15,6 +15,7 @@
 pub(crate) mod error;
 mod formats;
 pub(crate) mod reader;
+mod xml;
 
 pub use self::error::{Error, SIZE_LIMIT};
 pub use self::reader::{Entry, LeftOut, Reader};

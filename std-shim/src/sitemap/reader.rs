@@ -8,7 +8,8 @@ use robotgate_core::PreparedUrl;
 use url::Url;
 
 use super::error::{Error, Fault};
-use super::formats::{Format, Item, Source};
+use super::formats::{Format, Source};
+use super::xml::Item;
 use crate::origin::{OriginBuf, OriginError};
 
 /// Yields the entries of one sitemap as it reads them, in constant memory. An error is the last item.
@@ -39,7 +40,7 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LeftOut {
-    /// Those with a scheme, host or port that the sitemap may not list.
+    /// Those with a host or port that the sitemap may not list.
     pub other_hosts: u64,
     /// Those with no address, or one that is malformed, too long, or neither http nor https.
     pub unusable: u64,
@@ -119,18 +120,38 @@ impl<'a> Reader<'a> {
         {
             return None;
         }
-        let url = Url::options().base_url(self.url.as_ref()).parse(address).ok();
-        url.filter(|url| matches!(url.scheme(), "http" | "https"))
+        let stated = self.item.bases.iter().fold(None, |base: Option<Url>, next| {
+            Url::options().base_url(base.as_ref().or(self.url.as_ref())).parse(next).ok()
+        });
+        let base = stated.as_ref().or(self.url.as_ref());
+        let with_slashes = self.starts_with_host(address).then(|| format!("//{address}"));
+        let url =
+            Url::options().base_url(base).parse(with_slashes.as_deref().unwrap_or(address)).ok()?;
+        let is_usable = url.as_str().len() <= PreparedUrl::MAX_LEN;
+        (is_usable && matches!(url.scheme(), "http" | "https")).then_some(url)
+    }
+
+    /// Whether `address` is like `example.com/a`, and so only lacks its scheme.
+    fn starts_with_host(&self, address: &str) -> bool {
+        let host = address.split(['/', ':', '?']).next().unwrap_or_default();
+        let Some((_, ending)) = host.rsplit_once('.').filter(|it| !it.0.is_empty()) else {
+            return false;
+        };
+        // Any other ending may be that of a file's name, such as `index.php`.
+        let own = self.sites.iter().filter_map(|site| site.host_str()?.rsplit('.').next());
+        host.starts_with("www.")
+            || own.chain(["com", "net", "org"]).any(|it| ending.eq_ignore_ascii_case(it))
     }
 
     fn may_list(&self, url: &Url) -> bool {
-        self.sites.is_empty() || self.sites.iter().any(|site| is_same_origin(site, url))
+        self.sites.is_empty() || self.sites.iter().any(|site| owner(site) == owner(url))
     }
 }
 
-/// `Url::origin` would allocate.
-fn is_same_origin(a: &Url, b: &Url) -> bool {
-    (a.scheme(), a.host_str(), a.port()) == (b.scheme(), b.host_str(), b.port())
+/// What an origin shares with its twins, which differ in scheme, a leading `www.` or a final dot.
+fn owner(url: &Url) -> (&str, Option<u16>) {
+    let host = url.host_str().unwrap_or_default();
+    (host.strip_prefix("www.").unwrap_or(host).trim_end_matches('.'), url.port())
 }
 
 fn parse(url: &str) -> Result<Url, OriginError> {
@@ -189,7 +210,7 @@ impl fmt::Display for LeftOut {
         let Self { other_hosts, unusable } = self;
         write!(
             f,
-            "entries were left out: {other_hosts} on a scheme, host or port that their sitemap may \
+            "entries were left out: {other_hosts} on a host or port that their sitemap may \
              not list, and {unusable} with no usable address"
         )
     }

@@ -1,11 +1,12 @@
-//! One site at a time: a crawler's entries, and the walk over every origin.
+//! A crawler's entries: one for each origin, which leaves a capture behind when its file changes.
 
 use robotgate_core::fetch::{Access, State};
 
+use super::date::Date;
 use super::error::{Error, Fault};
 use super::file::Store;
-use super::tables::{Body, Columns, Tables, select_capture};
-use crate::captures::{History, Reply};
+use super::tables::{Columns, Tables, Totals};
+use crate::captures::{Body, Reply};
 use crate::origin::OriginBuf;
 
 /// What a crawler remembers of an origin.
@@ -18,13 +19,22 @@ pub struct Entry {
     /// The last status, if there was a response.
     pub status: Option<u16>,
     /// The last good copy, as it was served.
-    pub body: Option<Vec<u8>>,
+    pub body: Option<Body>,
     /// Anything else that the crawler wants back, such as validators.
     pub details: Vec<u8>,
 }
 
-/// The last second of the year 9999, which is as far as dates go.
-const LAST_TIME: i64 = 253_402_300_799;
+/// The row of an entry.
+struct Row {
+    date: i64,
+    status: Option<u16>,
+    access: String,
+    body: Option<i64>,
+    state: Vec<u8>,
+    details: Vec<u8>,
+    /// Whether the capture before it says the same.
+    is_repeat: bool,
+}
 
 impl Store {
     /// The entry that was last [put](Self::put) for `origin`. Archived captures are not entries.
@@ -34,20 +44,16 @@ impl Store {
     #[doc(hidden)]
     pub fn get(&self, origin: &OriginBuf) -> Result<Option<Entry>, Error> {
         self.read(|tables| {
-            tables.capture(select_capture!("AND state IS NOT NULL"), origin.as_str(), |row| {
-                let state = State::from_bytes(row.state.unwrap_or_default());
-                let to_time = "SELECT unixepoch(format('%04d-%02d-%02d %02d:%02d:%02d', \
-                    ?1 / 10000000000, ?1 / 100000000 % 100, ?1 / 1000000 % 100, \
-                    ?1 / 10000 % 100, ?1 / 100 % 100, ?1 % 100))";
-                let time: i64 = tables.0.query_row(to_time, [row.date / 10_000], |it| it.get(0))?;
-                Ok(Entry {
-                    state: state.map_err(|error| Fault::Damaged(error.to_string()))?,
-                    time: time.unsigned_abs(),
-                    status: row.status,
-                    body: row.body.map(|id| tables.body(id, |it, _| it.into())).transpose()?,
-                    details: row.details.unwrap_or_default().into(),
-                })
-            })
+            let Some(row) = tables.entry(origin.as_str())? else { return Ok(None) };
+            let read = |id| tables.body(id, |it| Body::new(it.bytes.into(), it.is_truncated));
+            Ok(Some(Entry {
+                state: State::from_bytes(&row.state)
+                    .map_err(|it| Fault::Damaged(it.to_string()))?,
+                time: Date(row.date).to_unix().map_or(0, i64::unsigned_abs),
+                status: row.status,
+                body: row.body.map(read).transpose()?,
+                details: row.details,
+            }))
         })
     }
 
@@ -57,103 +63,85 @@ impl Store {
     /// If the store cannot be written. It is then unchanged.
     #[doc(hidden)]
     pub fn put(&self, origin: &OriginBuf, entry: &Entry) -> Result<(), Error> {
-        let body = entry.body.clone().map(|bytes| Body::new(bytes, false));
         let reply = match entry.state.outcome().access() {
             Access::ByRules => Reply::Rules(()),
             Access::AllowAll => Reply::AllowAll,
             Access::DisallowAll => Reply::DisallowAll,
         };
-        let time = entry.time.try_into().map_or(LAST_TIME, |time: i64| time.min(LAST_TIME));
+        let date = Date::from_unix(entry.time.try_into().unwrap_or(i64::MAX)).rounded_down();
         self.write(|tables| {
-            tables.replace_entry(origin.as_str(), || {
-                let to_date = "SELECT strftime('%Y%m%d%H%M%S', ?, 'unixepoch') * 10000";
-                let it = Columns {
-                    address: origin.as_str(),
-                    date: tables.0.query_row(to_date, [time], |row| row.get(0))?,
-                    status: entry.status,
-                    access: reply.as_str(),
-                    body: body.map(|body| tables.add_body(&body, false)).transpose()?,
-                    state: Some(&entry.state.to_bytes()),
-                    details: Some(&entry.details),
-                    ..Columns::default()
-                };
-                let insert = "REPLACE INTO captures VALUES (?, ?, ?, ?, ?, NULL, NULL, ?, ?, ?)";
-                let Columns { address, date, status, access, body, state, details, .. } = it;
-                let values = (address, date, status, access, body, it.checksum(), state, details);
-                Ok(tables.0.prepare_cached(insert)?.execute(values).map(drop)?)
-            })
+            let (address, mut added) = (origin.as_str(), Totals::default());
+            // An outage says nothing that a later reader could use.
+            let is_news = |old: &Row| !old.is_repeat && old.access != "disallow_all";
+            let last = tables.retire_entry(address, is_news, &mut added)?;
+            let columns = Columns {
+                address,
+                // The order of fetches holds within one second too, and if the clock goes back.
+                date: last.map_or(date.0, |last| date.0.max(last + 1)),
+                status: entry.status,
+                access: reply.as_str(),
+                body: tables.add_bodies(entry.body.as_slice())?.pop(),
+                state: Some(&entry.state.to_bytes()),
+                details: Some(&entry.details),
+                ..Columns::default()
+            };
+            tables.add_capture(&columns, &mut added)?;
+            tables.add_to_totals(&added)
         })
     }
 
-    /// Forgets the entry of `origin`. Its archived captures stay.
+    /// Forgets the entry of `origin`. What it said stays, as a capture.
     ///
     /// # Errors
     /// If the store cannot be written. It is then unchanged.
     #[doc(hidden)]
     pub fn remove(&self, origin: &OriginBuf) -> Result<(), Error> {
-        self.write(|tables| tables.replace_entry(origin.as_str(), || Ok(())))
-    }
-
-    /// How many origins have a capture or an entry.
-    ///
-    /// # Errors
-    /// If the store cannot be read.
-    pub fn count_origins(&self) -> Result<u64, Error> {
-        let query = "SELECT origins FROM totals";
-        self.read(|tables| Ok(tables.0.query_row(query, [], |row| row.get(0))?))
-            .map(i64::unsigned_abs)
-    }
-
-    /// Calls `visit` with what governs each origin, and `read` to reduce each file.
-    #[cfg(feature = "warc")]
-    pub(crate) fn for_each_site<T: Clone>(
-        &self,
-        read: impl Fn(&[u8], bool) -> T,
-        mut visit: impl FnMut(crate::captures::Resolved<T>),
-    ) -> Result<(), Error> {
-        use crate::captures::{Resolved, is_origin};
-
-        let common = quick_cache::sync::Cache::new(16 * 1024);
-        self.read(|tables| {
-            let mut statement = tables.0.prepare("SELECT DISTINCT address FROM captures")?;
-            let mut rows = statement.query([])?;
-            while let Some(row) = rows.next()? {
-                let address = row.get_ref(0)?.as_str()?;
-                if is_origin(address) {
-                    visit(match tables.resolve(address)?.resolved {
-                        Resolved::Rules(id) => Resolved::Rules(
-                            common.get_or_insert_with(&id, || tables.body(id, &read))?,
-                        ),
-                        Resolved::AllowAll => Resolved::AllowAll,
-                        Resolved::DisallowAll => Resolved::DisallowAll,
-                        Resolved::Unknown => Resolved::Unknown,
-                    });
-                }
-            }
-            Ok(())
+        self.write(|tables| {
+            let mut added = Totals::default();
+            tables.retire_entry(origin.as_str(), |_| true, &mut added)?;
+            tables.add_to_totals(&added)
         })
     }
 }
 
 impl Tables<'_> {
-    /// Deletes an origin's entry, and after `insert`, its body if nothing else needs that.
-    fn replace_entry(
+    fn entry(self, address: &str) -> Result<Option<Row>, Fault> {
+        let (mut entry, mut before) = (None, None);
+        self.each_capture(address, |it| {
+            let says = Some((it.reply(), it.body.is_none().then_some(it.status)));
+            if let Some(state) = it.state {
+                entry = Some(Row {
+                    date: it.date,
+                    status: it.status,
+                    access: it.access.into(),
+                    body: it.body,
+                    state: state.into(),
+                    details: it.details.unwrap_or_default().into(),
+                    is_repeat: says == before,
+                });
+            }
+            before = says;
+        })?;
+        Ok(entry)
+    }
+
+    /// Deletes an entry, but leaves a capture in its place if it `is_kept`. Returns its date.
+    fn retire_entry(
         self,
-        origin: &str,
-        insert: impl FnOnce() -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        let count = || Ok::<_, Fault>(i64::from(self.newest(origin)?.is_some()));
-        let before = count()?;
-        let old =
-            self.capture(select_capture!("AND state IS NOT NULL"), origin, |it| Ok(it.body))?;
-        self.0.execute("DELETE FROM captures WHERE address = ? AND state IS NOT NULL", [origin])?;
-        insert()?;
-        self.0.execute(
-            "DELETE FROM bodies WHERE id = ?1 AND NOT archived
-                AND NOT EXISTS (SELECT 1 FROM captures WHERE body = ?1 AND state IS NOT NULL)",
-            [old.flatten()],
+        address: &str,
+        is_kept: impl FnOnce(&Row) -> bool,
+        added: &mut Totals,
+    ) -> Result<Option<i64>, Fault> {
+        let Some(row) = self.entry(address)? else { return Ok(None) };
+        let Row { date, status, ref access, body, ref state, ref details, .. } = row;
+        let capture = Columns { address, date, status, access, body, ..Columns::default() };
+        self.delete_capture(
+            &Columns { state: Some(state), details: Some(details), ..capture },
+            added,
         )?;
-        self.0.execute("UPDATE totals SET origins = origins + ?", [count()? - before])?;
-        Ok(())
+        if is_kept(&row) {
+            self.add_capture(&capture, added)?;
+        }
+        Ok(Some(date))
     }
 }

@@ -13,11 +13,13 @@ pub struct Error {
 }
 
 #[derive(Debug)]
-pub(super) enum Fault {
+pub(crate) enum Fault {
     Io(io::Error),
     Sqlite(rusqlite::Error),
     NotAStore,
     OtherDatabase,
+    ReadOnly,
+    Replaced,
     NewerFormat(i32),
     Damaged(String),
 }
@@ -38,10 +40,12 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.path.as_deref().unwrap_or(Path::new("temporary store")).display())?;
         match &self.fault {
-            Fault::Io(error) => write!(f, "cannot open the store: {error}"),
-            Fault::Sqlite(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
-                f.write_str("another process is writing to the store")
+            Fault::Io(error) if error.kind() == io::ErrorKind::ResourceBusy => {
+                f.write_str("another program has kept the store locked for too long")
             }
+            Fault::Io(error) => write!(f, "cannot open the store: {error}"),
+            Fault::ReadOnly => f.write_str("the store is read-only"),
+            Fault::Replaced => f.write_str("the store was replaced while it was in use"),
             Fault::Sqlite(error) => write!(f, "cannot use the store: {error}"),
             Fault::NotAStore => f.write_str("this is not a store, or its start is damaged"),
             Fault::OtherDatabase => f.write_str("this SQLite database is not a robotgate store"),
@@ -71,6 +75,7 @@ impl From<rusqlite::Error> for Fault {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => Self::NotAStore,
+            Some(ErrorCode::DatabaseBusy) => Self::Io(io::ErrorKind::ResourceBusy.into()),
             // Without a code, it is a value of the wrong type or a row that is missing.
             Some(ErrorCode::DatabaseCorrupt) | None => Self::Damaged(error.to_string()),
             Some(_) => Self::Sqlite(error),

@@ -14,20 +14,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod decision;
+mod date;
 mod entry;
 mod error;
 mod file;
 mod filter;
+mod link;
+mod lock;
+mod resolve;
+mod schema;
 mod tables;
 mod writer;
 
-pub use self::decision::{Decision, Reason};
+pub use self::date::{Date, DateError};
 pub use self::error::Error;
 pub use self::file::Store;
-pub use self::filter::Filter;
+pub use self::filter::{Decision, Filter, Reason, Report, ReportError};
+#[cfg(feature = "warc")]
+pub(crate) use self::{resolve::Standing, tables::Served};
 #[doc(hidden)]
 pub use {
-    self::{entry::Entry, tables::Body, writer::Writer},
-    crate::captures::{Record, Reply},
+    self::{
+        entry::Entry,
+        filter::{parse_uses, twins},
+        writer::Writer,
+    },
+    crate::captures::{Body, Record, Reply},
 };

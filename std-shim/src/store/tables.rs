@@ -1,96 +1,18 @@
-//! The stored format, and the queries on it.
-//!
-//! SQLite does not notice a changed byte in a value, so captures and bodies carry a checksum.
-
-use std::borrow::Cow;
+//! Reads and writes rows. SQLite does not notice a changed byte, so all that is read is checked.
 
 use rusqlite::{Connection, OptionalExtension, Row};
-use sha2::{Digest, Sha256};
 
+use super::date::Date;
 use super::error::Fault;
-use crate::captures::{Dated, Found, History, Reply};
+use super::schema;
+use crate::captures::{Body, Reply, is_origin};
 
-/// `RbGt`, in the file's header.
-pub(super) const APPLICATION_ID: i32 = 0x5262_4774;
-pub(super) const FORMAT: i32 = 1;
-
-/// docs/store.md explains each column. Older captures stay, since a 304 or a revisit may need them.
-pub(super) const SCHEMA: &str = "
-CREATE TABLE captures (
-    address TEXT NOT NULL, date INTEGER NOT NULL, status INTEGER, access TEXT NOT NULL,
-    body INTEGER, target TEXT, refers_to BLOB, checksum INTEGER NOT NULL, state BLOB, details BLOB,
-    PRIMARY KEY (address, date)
-) WITHOUT ROWID;
-CREATE INDEX fetched ON captures (body) WHERE state IS NOT NULL;
-CREATE TABLE bodies (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, hash BLOB NOT NULL UNIQUE, archived INTEGER NOT NULL,
-    truncated INTEGER NOT NULL, checksum INTEGER NOT NULL, bytes BLOB NOT NULL
-);
-CREATE TABLE names (name INTEGER PRIMARY KEY, body INTEGER NOT NULL);
-CREATE TABLE inputs (name TEXT PRIMARY KEY) WITHOUT ROWID;
-CREATE TABLE totals (origins INTEGER NOT NULL);
-INSERT INTO totals VALUES (0);
-CREATE VIEW newest AS
-    SELECT address, max(date) AS date, status, access, body, target FROM captures GROUP BY address;
-";
-
-/// Selects from `captures` what [`Columns::read`] takes.
-macro_rules! select_capture {
-    ($rest:literal) => {
-        concat!(
-            "SELECT date, status, access, body, target, refers_to, checksum, state, details ",
-            "FROM captures WHERE address = ? ",
-            $rest
-        )
-    };
-}
-pub(super) use select_capture;
-
-/// The bytes of a robots.txt file, as they were served.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Body {
-    bytes: Vec<u8>,
-    is_truncated: bool,
-    hash: [u8; 16],
-}
-
-impl Body {
-    /// Hashes `bytes`. Set `is_truncated` if their end is missing.
-    pub fn new(bytes: Vec<u8>, is_truncated: bool) -> Self {
-        let digest = Sha256::new_with_prefix(&bytes).chain_update([u8::from(is_truncated)]);
-        let digest = digest.finalize();
-        Self { bytes, is_truncated, hash: std::array::from_fn(|index| digest[index]) }
-    }
-
-    /// The file, with any content coding undone.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// Whether its end is missing.
-    pub fn is_truncated(&self) -> bool {
-        self.is_truncated
-    }
-
-    /// What tells it from other bodies.
-    pub fn hash(&self) -> &[u8] {
-        &self.hash
-    }
-}
-
-impl<F> Reply<F> {
-    /// A stable name, which a store has in its `access` column.
-    pub fn as_str(&self) -> &'static str {
-        match self {
-            Self::Rules(_) => "rules",
-            Self::AllowAll => "allow_all",
-            Self::DisallowAll => "disallow_all",
-            Self::Redirect(_) => "redirect",
-            Self::Revisit(_) => "revisit",
-            Self::NotModified => "not_modified",
-            Self::Unknown => "unknown",
-        }
-    }
+/// A connection, inside a transaction.
+#[derive(Clone, Copy)]
+pub(super) struct Tables<'a> {
+    pub(super) connection: &'a Connection,
+    /// A store of format 1 has none.
+    pub(super) has_sums: bool,
 }
 
 /// The columns of a capture that its checksum covers.
@@ -107,9 +29,27 @@ pub(super) struct Columns<'a> {
     pub(super) details: Option<&'a [u8]>,
 }
 
+/// A row of `bodies`.
+#[derive(Clone, Copy)]
+pub(crate) struct Served<'a> {
+    pub(crate) bytes: &'a [u8],
+    pub(crate) is_truncated: bool,
+    pub(crate) hash: [u8; 16],
+}
+
+/// What a store holds in all, or what a transaction adds to that.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Totals {
+    pub(super) origins: i64,
+    /// Of every capture's checksum.
+    pub(super) sum: i64,
+    pub(super) first: Option<Date>,
+    pub(super) last: Option<Date>,
+}
+
 impl<'a> Columns<'a> {
-    pub(super) fn read(address: &'a str, row: &'a Row<'_>) -> Result<Self, Fault> {
-        let columns = Self {
+    fn read(address: &'a str, row: &'a Row<'_>) -> Result<Self, Fault> {
+        Ok(Self {
             address,
             date: row.get(0)?,
             status: row.get(1)?,
@@ -119,14 +59,10 @@ impl<'a> Columns<'a> {
             refers_to: row.get_ref(5)?.as_blob_or_null()?,
             state: row.get_ref(7)?.as_blob_or_null()?,
             details: row.get_ref(8)?.as_blob_or_null()?,
-        };
-        if row.get::<_, u32>(6)? != columns.checksum() {
-            return Err(Fault::Damaged(format!("the capture of {address} has changed")));
-        }
-        Ok(columns)
+        })
     }
 
-    pub(super) fn checksum(&self) -> u32 {
+    pub(super) fn checksum(&self) -> i64 {
         let numbers = [self.date, self.status.map_or(0, i64::from), self.body.unwrap_or(0)];
         let texts = [self.address, self.access, self.target.unwrap_or_default()].map(str::as_bytes);
         let blobs = [self.refers_to, self.state, self.details].map(Option::unwrap_or_default);
@@ -134,97 +70,219 @@ impl<'a> Columns<'a> {
         checksum([numbers.as_flattened()].into_iter().chain(texts).chain(blobs))
     }
 
-    fn reply(&self) -> Reply<i64> {
-        match (self.access, self.body, self.target, self.refers_to) {
-            ("rules", Some(body), ..) => Reply::Rules(body),
-            ("allow_all", ..) => Reply::AllowAll,
-            ("disallow_all", ..) => Reply::DisallowAll,
-            ("redirect", _, Some(target), _) => Reply::Redirect(target.into()),
-            ("revisit", .., Some(names)) => Reply::Revisit(
-                names.as_chunks().0.iter().copied().map(i64::from_be_bytes).collect(),
-            ),
-            ("not_modified", ..) => Reply::NotModified,
-            _ => Reply::Unknown,
+    pub(super) fn reply(&self) -> Reply<i64> {
+        let names = self.refers_to.unwrap_or_default().as_chunks().0.iter().copied();
+        match Reply::from_columns(
+            self.access,
+            self.body,
+            self.target,
+            names.map(i64::from_be_bytes).collect(),
+        ) {
+            // Format 1 has a proxy's demand for a password as "no file".
+            Reply::AllowAll if self.status == Some(407) => Reply::DisallowAll,
+            reply => reply,
         }
     }
 }
 
-fn checksum<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    parts.into_iter().for_each(|part| hasher.update(part));
-    hasher.finalize()
+impl Served<'_> {
+    /// The low half covers the file. The high half, which format 1 left empty, ties it to its row.
+    fn checksum(&self, id: i64) -> i64 {
+        let of_row = checksum([&id.to_be_bytes()[..], &self.hash]);
+        checksum([self.bytes, &[self.is_truncated.into()]]) | of_row << 32
+    }
 }
 
-/// A connection, inside a transaction.
-#[derive(Clone, Copy)]
-pub(super) struct Tables<'a>(pub(super) &'a Connection);
+fn checksum<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> i64 {
+    let mut hasher = crc32fast::Hasher::new();
+    parts.into_iter().filter(|part| !part.is_empty()).for_each(|part| hasher.update(part));
+    hasher.finalize().into()
+}
+
+/// What a row of `names` adds to the sum of its bucket.
+fn weight(name: i64, body: i64) -> i64 {
+    (name % 2_147_483_647).wrapping_add(body)
+}
+
+fn bucket(name: i64) -> i64 {
+    name >> 48
+}
 
 impl Tables<'_> {
-    /// Lends `read` the first capture of `address` that a [`select_capture`] query finds.
-    pub(super) fn capture<T>(
+    /// Lends `visit` each capture of `address`. Trust none of them until this has succeeded.
+    pub(super) fn each_capture(
         self,
-        query: &str,
         address: &str,
-        read: impl FnOnce(Columns<'_>) -> Result<T, Fault>,
-    ) -> Result<Option<T>, Fault> {
-        let mut statement = self.0.prepare_cached(query)?;
-        let mut rows = statement.query([address])?;
-        rows.next()?.map(|row| read(Columns::read(address, row)?)).transpose()
+        mut visit: impl FnMut(Columns<'_>),
+    ) -> Result<(), Fault> {
+        let mut statement = self.connection.prepare_cached(
+            "SELECT date, status, access, body, target, refers_to, checksum, state, details
+            FROM captures WHERE address = ?",
+        )?;
+        let (mut rows, mut sum) = (statement.query([address])?, 0);
+        let damaged = || Fault::Damaged(format!("a capture of {address} has changed"));
+        while let Some(row) = rows.next()? {
+            let columns = Columns::read(address, row)?;
+            let checksum = columns.checksum();
+            if row.get::<_, i64>(6)? != checksum {
+                return Err(damaged());
+            }
+            sum += checksum;
+            visit(columns);
+        }
+        let query = "SELECT sum FROM capture_sums WHERE address = ?";
+        if self.is_sum(sum, query, address)? { Ok(()) } else { Err(damaged()) }
     }
 
-    fn dated(self, query: &str, address: &str) -> Result<Option<Cow<'static, Dated<i64>>>, Fault> {
-        self.capture(query, address, |it| {
-            Ok(Cow::Owned(Dated { date: it.date, status: it.status, reply: it.reply() }))
-        })
+    /// Up to `count` addresses that follow `last`, in order.
+    pub(super) fn addresses_after(self, last: &str, count: u32) -> Result<Vec<String>, Fault> {
+        let query = "SELECT DISTINCT address FROM captures WHERE address > ? ORDER BY 1 LIMIT ?";
+        let mut statement = self.connection.prepare_cached(query)?;
+        let all: Vec<String> =
+            statement.query_map((last, count), |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let is_in_order =
+            [last].into_iter().chain(all.iter().map(|it| &**it)).is_sorted_by(|a, b| a < b);
+        is_in_order.then_some(all).ok_or_else(|| Fault::Damaged("its order is lost".into()))
     }
 
-    /// Lends `read` a body's bytes, and whether they are truncated.
-    pub(super) fn body<T>(self, id: i64, read: impl FnOnce(&[u8], bool) -> T) -> Result<T, Fault> {
-        let query = "SELECT truncated, checksum, bytes FROM bodies WHERE id = ?";
-        let mut statement = self.0.prepare_cached(query)?;
+    pub(super) fn body<T>(self, id: i64, read: impl FnOnce(Served<'_>) -> T) -> Result<T, Fault> {
+        let query = "SELECT truncated, checksum, hash, bytes FROM bodies WHERE id = ?";
+        let mut statement = self.connection.prepare_cached(query)?;
         let mut rows = statement.query([id])?;
         if let Some(row) = rows.next()? {
-            let (is_truncated, bytes) = (row.get::<_, bool>(0)?, row.get_ref(2)?.as_blob()?);
-            if row.get::<_, u32>(1)? == checksum([bytes, &[is_truncated.into()]]) {
-                return Ok(read(bytes, is_truncated));
+            let (is_truncated, hash) = (row.get(0)?, row.get(2)?);
+            let served = Served { bytes: row.get_ref(3)?.as_blob()?, is_truncated, hash };
+            let checksum = served.checksum(id);
+            if [checksum, checksum & 0xFFFF_FFFF].contains(&row.get(1)?) {
+                return Ok(read(served));
             }
         }
         Err(Fault::Damaged(format!("body {id} has changed")))
     }
 
-    /// The number of `body`, which is added if it is new. One from an archive is kept for good.
-    pub(super) fn add_body(self, body: &Body, is_archived: bool) -> Result<i64, Fault> {
-        let mut find = self.0.prepare_cached("SELECT id, archived FROM bodies WHERE hash = ?")?;
-        let found = find.query_row([body.hash], |row| Ok((row.get(0)?, row.get::<_, bool>(1)?)));
-        if let Some((id, was_archived)) = found.optional()? {
-            if is_archived && !was_archived {
-                self.0.execute("UPDATE bodies SET archived = 1 WHERE id = ?", [id])?;
-            }
-            return Ok(id);
+    /// The body of the capture with this name, or if that had none, minus its status.
+    pub(super) fn named(self, name: i64) -> Result<Option<i64>, Fault> {
+        let query = "SELECT name, body FROM names WHERE name BETWEEN ? AND ?";
+        let (mut statement, first) = (self.connection.prepare_cached(query)?, bucket(name) << 48);
+        let (mut found, mut sum) = (None, 0_i64);
+        let range = [first, first | ((1 << 48) - 1)];
+        for row in statement.query_map(range, |row| <(i64, i64)>::try_from(row))? {
+            let (other, body) = row?;
+            found = found.or((other == name).then_some(body));
+            sum = sum.wrapping_add(weight(other, body));
         }
-        let checksum = checksum([&body.bytes[..], &[body.is_truncated.into()]]);
-        let mut insert =
-            self.0.prepare_cached("INSERT INTO bodies VALUES (NULL, ?, ?, ?, ?, ?)")?;
-        Ok(insert.insert((body.hash, is_archived, body.is_truncated, checksum, &body.bytes))?)
-    }
-}
-
-impl History for Tables<'_> {
-    type File = i64;
-    type Error = Fault;
-
-    fn newest(&self, address: &str) -> Found<'_, Self> {
-        self.dated(select_capture!("ORDER BY date DESC LIMIT 1"), address)
+        let is_whole =
+            self.is_sum(sum, "SELECT sum FROM name_sums WHERE bucket = ?", bucket(name))?;
+        is_whole.then_some(found).ok_or_else(|| Fault::Damaged("a name has changed".into()))
     }
 
-    fn last_file(&self, address: &str) -> Found<'_, Self> {
-        let query =
-            select_capture!("AND access IN ('rules', 'revisit') ORDER BY date DESC LIMIT 1");
-        self.dated(query, address)
+    pub(super) fn totals(self) -> Result<Totals, Fault> {
+        let query = if self.has_sums { "SELECT * FROM totals" } else { schema::TOTALS };
+        let (origins, sum, first, last): (_, _, Option<_>, Option<_>) =
+            self.connection.query_row(query, [], |row| row.try_into())?;
+        Ok(Totals { origins, sum, first: first.map(Date), last: last.map(Date) })
     }
 
-    fn named(&self, name: i64) -> Result<Option<i64>, Fault> {
-        let mut statement = self.0.prepare_cached("SELECT body FROM names WHERE name = ?")?;
-        Ok(statement.query_row([name], |row| row.get(0)).optional()?)
+    pub(super) fn count_origins(self) -> Result<u64, Fault> {
+        let query = "SELECT origins FROM totals";
+        Ok(self.connection.query_row(query, [], |row| row.get(0)).map(i64::unsigned_abs)?)
+    }
+
+    fn is_sum(self, sum: i64, query: &str, key: impl rusqlite::ToSql) -> Result<bool, Fault> {
+        let kept = || self.connection.prepare_cached(query)?.query_row([key], |row| row.get(0));
+        Ok(!self.has_sums || kept().optional()?.unwrap_or(0) == sum)
+    }
+
+    /// Runs a statement, and says whether it changed a row.
+    fn changes(self, statement: &str, values: impl rusqlite::Params) -> Result<bool, Fault> {
+        Ok(self.connection.prepare_cached(statement)?.execute(values)? > 0)
+    }
+
+    /// Adds a capture, unless the same is there, and notes it in `added`.
+    pub(super) fn add_capture(self, it: &Columns<'_>, added: &mut Totals) -> Result<(), Fault> {
+        let (Columns { address, date, status, access, body, target, .. }, sum) =
+            (*it, it.checksum());
+        let values =
+            (address, date, status, access, body, target, it.refers_to, sum, it.state, it.details);
+        if !self.changes("INSERT OR IGNORE INTO captures VALUES (?,?,?,?,?,?,?,?,?,?)", values)? {
+            return Ok(());
+        }
+        if self.changes("INSERT OR IGNORE INTO capture_sums VALUES (?, ?)", (address, sum))? {
+            added.origins += i64::from(is_origin(address));
+        } else {
+            self.changes(
+                "UPDATE capture_sums SET sum = sum + ?2 WHERE address = ?1",
+                (address, sum),
+            )?;
+        }
+        let date = (date > 0).then_some(Date(date));
+        added.sum += sum;
+        (added.first, added.last) =
+            (added.first.into_iter().chain(date).min(), added.last.max(date));
+        Ok(())
+    }
+
+    /// Deletes a capture, whose address must keep another.
+    pub(super) fn delete_capture(self, it: &Columns<'_>, added: &mut Totals) -> Result<(), Fault> {
+        let (address, sum) = (it.address, it.checksum());
+        self.changes("DELETE FROM captures WHERE address = ? AND checksum = ?", (address, sum))?;
+        self.changes("UPDATE capture_sums SET sum = sum - ?2 WHERE address = ?1", (address, sum))?;
+        added.sum -= sum;
+        Ok(())
+    }
+
+    pub(super) fn add_to_totals(self, added: &Totals) -> Result<(), Fault> {
+        let update = "UPDATE totals SET origins = origins + ?1, sum = sum + ?2,
+            first = coalesce(min(first, ?3), first, ?3), last = coalesce(max(last, ?4), last, ?4)";
+        let [first, last] = [added.first, added.last].map(|date| date.map(|it| it.0));
+        self.changes(update, (added.origins, added.sum, first, last)).map(drop)
+    }
+
+    /// The number of each of `bodies`, which is added if it is new.
+    pub(super) fn add_bodies(self, bodies: &[Body]) -> Result<Vec<i64>, Fault> {
+        let query = "SELECT ifnull(max(id), 0) FROM bodies";
+        let mut last: i64 = self.connection.query_row(query, [], |row| row.get(0))?;
+        let mut find = self.connection.prepare_cached("SELECT id FROM bodies WHERE hash = ?")?;
+        let add = |&Body { ref bytes, is_truncated, hash }: &Body| {
+            let checksum = Served { bytes, is_truncated, hash }.checksum(last + 1);
+            let values = (last + 1, hash, is_truncated, checksum, bytes);
+            if self.changes("INSERT OR IGNORE INTO bodies VALUES (?, ?, 1, ?, ?, ?)", values)? {
+                last += 1;
+                return Ok(last);
+            }
+            let id = find.query_row([hash], |row| row.get(0))?;
+            // A damaged index could lead to another site's file.
+            let is_same = self.body(id, |found| found.hash == hash)?;
+            is_same.then_some(id).ok_or_else(|| Fault::Damaged(format!("body {id} is misfiled")))
+        };
+        bodies.iter().map(add).collect()
+    }
+
+    /// Adds what [`named`](Self::named) is to give for each name. They must be in order.
+    pub(super) fn add_names(self, names: &[(i64, i64)]) -> Result<(), Fault> {
+        // Where captures share a name, their content decides, so that order cannot.
+        let rank = |body: i64| match body {
+            ..0 => Ok((false, false, -body, [0; 16])),
+            _ => self.body(body, |it| (true, !it.is_truncated, 0, it.hash)),
+        };
+        let mut find = self.connection.prepare_cached("SELECT body FROM names WHERE name = ?")?;
+        for names in names.chunk_by(|a, b| bucket(a.0) == bucket(b.0)) {
+            let mut sum = 0;
+            for &(name, body) in names {
+                if self.changes("INSERT OR IGNORE INTO names VALUES (?, ?)", [name, body])? {
+                    sum += weight(name, body);
+                    continue;
+                }
+                let old = find.query_row([name], |row| row.get(0))?;
+                if old != body && rank(body)? > rank(old)? {
+                    self.changes("REPLACE INTO names VALUES (?, ?)", [name, body])?;
+                    sum += body - old;
+                }
+            }
+            let add =
+                "INSERT INTO name_sums VALUES (?1, ?2) ON CONFLICT DO UPDATE SET sum = sum + ?2";
+            self.changes(add, [bucket(names[0].0), sum])?;
+        }
+        Ok(())
     }
 }

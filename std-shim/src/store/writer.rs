@@ -1,86 +1,50 @@
 //! Adds captures in bulk.
 //!
 //! Addresses arrive in no order, and inserting them so would rewrite a page for each. They wait in
-//! a temporary table instead, and are sorted into the store when a transaction ends.
+//! memory instead, and go in sorted, a batch at a time. Only then is the store locked.
 
-use std::collections::HashSet;
-use std::path::Path;
-
-use rusqlite::Connection;
+use std::collections::{HashMap, HashSet};
+use std::mem;
 
 use super::error::{Error, Fault};
 use super::file::Store;
-use super::tables::{Body, Columns, Tables};
-use crate::captures::{Record, Reply};
+use super::tables::{Columns, Tables, Totals};
+use crate::captures::{Body, Record, Reply};
 
-/// A transaction takes half as many captures as came before it, within these bounds. Few commits
-/// save rewriting pages, and small ones save work after a crash.
-const MIN_TRANSACTION: usize = 20_000;
-const MAX_TRANSACTION: usize = 1_000_000;
+/// A batch has half as many bytes as came before it, within these bounds. Few commits save
+/// rewriting pages, and small ones save work after a crash.
+const MIN_BATCH: usize = 8 << 20;
+const MAX_BATCH: usize = 160 << 20;
 
-const PREPARE: &str = "
-PRAGMA cache_size = -65536;
-PRAGMA journal_size_limit = 0;
-CREATE TEMP TABLE IF NOT EXISTS new_captures (
-    address, date, status, access, body, target, refers_to, checksum
-);
-CREATE TEMP TABLE IF NOT EXISTS new_names (name, body);
-";
+/// What a capture weighs in a batch, with its names, but without its texts.
+const CAPTURE_SIZE: usize = 256;
 
-const COUNT_NEW_ORIGINS: &str = "
-UPDATE totals SET origins = origins + (
-    SELECT count(*) FROM (SELECT address FROM new_captures GROUP BY address) AS new
-    WHERE address NOT GLOB '*/*/*/*'
-        AND NOT EXISTS (SELECT 1 FROM captures WHERE captures.address = new.address)
-)";
-
-/// Between captures of the same instant, their content decides, so that order cannot.
-const MERGE_CAPTURES: &str = "
-INSERT INTO captures SELECT *, NULL, NULL FROM new_captures WHERE true ORDER BY address, date, rowid
-ON CONFLICT DO UPDATE SET
-    status = excluded.status, access = excluded.access, body = excluded.body,
-    target = excluded.target, refers_to = excluded.refers_to, checksum = excluded.checksum
-WHERE state IS NULL AND (
-    excluded.access, ifnull(excluded.status, 0),
-    coalesce((SELECT hash FROM bodies WHERE id = excluded.body), excluded.target, excluded.refers_to)
-) > (
-    access, ifnull(status, 0),
-    coalesce((SELECT hash FROM bodies WHERE id = captures.body), target, refers_to)
-)";
-
-const MERGE_NAMES_AND_COMMIT: &str = "
-INSERT INTO names SELECT * FROM new_names WHERE true ORDER BY name
-ON CONFLICT DO UPDATE SET body = excluded.body
-WHERE body != excluded.body
-    AND (SELECT NOT truncated, hash FROM bodies WHERE id = excluded.body)
-        > (SELECT NOT truncated, hash FROM bodies WHERE id = names.body);
-DELETE FROM new_captures;
-DELETE FROM new_names;
-COMMIT;
-";
-
-/// Adds captures to a [`Store`], in bounded memory. The [module](super) has an example.
+/// Adds captures to a [`Store`], in bounded memory.
 ///
 /// The result does not depend on their order, and adding one twice changes nothing. It commits from
 /// time to time. What follows the last commit is lost unless it is [finished](Self::finish).
 #[derive(Debug)]
 pub struct Writer<'a> {
-    connection: &'a mut Connection,
-    path: Option<&'a Path>,
+    store: &'a Store,
+    batch: Batch,
     committed: usize,
-    pending: usize,
+}
+
+#[derive(Debug, Default)]
+struct Batch {
+    /// Each with the place of its file among the bodies.
+    captures: Vec<(Record<()>, Option<usize>)>,
+    bodies: Vec<Body>,
+    places: HashMap<[u8; 16], usize>,
+    inputs: Vec<String>,
+    size: usize,
 }
 
 impl Store {
     /// Starts adding captures.
-    ///
-    /// # Errors
-    /// If the store cannot be written.
     #[doc(hidden)]
-    pub fn writer(&mut self) -> Result<Writer<'_>, Error> {
-        let (connection, path) = self.exclusive();
-        connection.execute_batch(PREPARE).map_err(|error| Error::new(path, error.into()))?;
-        Ok(Writer { connection, path, committed: 0, pending: 0 })
+    pub fn writer(&self) -> Writer<'_> {
+        Writer { store: self, batch: Batch::default(), committed: 0 }
     }
 
     /// The names that [`Writer::end_input`] was given, of inputs that need not be read again.
@@ -90,7 +54,7 @@ impl Store {
     #[doc(hidden)]
     pub fn inputs(&self) -> Result<HashSet<String>, Error> {
         self.read(|tables| {
-            let mut statement = tables.0.prepare("SELECT name FROM inputs")?;
+            let mut statement = tables.connection.prepare("SELECT name FROM inputs")?;
             Ok(statement.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
         })
     }
@@ -101,23 +65,17 @@ impl Writer<'_> {
     ///
     /// # Errors
     /// If the store cannot be written. It keeps what was committed before, so start again from there.
-    pub fn add(&mut self, record: &Record<Body>) -> Result<(), Error> {
-        self.pending += 1;
-        self.run(|tables| stage(tables, record))?;
-        if self.pending >= (self.committed / 2).clamp(MIN_TRANSACTION, MAX_TRANSACTION) {
+    pub fn add(&mut self, record: Record) -> Result<(), Error> {
+        self.batch.add(record);
+        if self.batch.size >= (self.committed / 2).clamp(MIN_BATCH, MAX_BATCH) {
             self.commit()?;
         }
         Ok(())
     }
 
     /// Notes that all of an input has been added. The note is committed with its last captures.
-    ///
-    /// # Errors
-    /// As for [`add`](Self::add).
-    pub fn end_input(&mut self, name: &str) -> Result<(), Error> {
-        self.run(|tables| {
-            Ok(tables.0.execute("REPLACE INTO inputs VALUES (?)", [name]).map(drop)?)
-        })
+    pub fn end_input(&mut self, name: String) {
+        self.batch.inputs.push(name);
     }
 
     /// Commits the rest.
@@ -129,51 +87,53 @@ impl Writer<'_> {
     }
 
     fn commit(&mut self) -> Result<(), Error> {
-        self.committed += std::mem::take(&mut self.pending);
-        self.run(|Tables(connection)| {
-            connection.execute(COUNT_NEW_ORIGINS, [])?;
-            connection.execute(MERGE_CAPTURES, [])?;
-            Ok(connection.execute_batch(MERGE_NAMES_AND_COMMIT)?)
-        })
+        let mut batch = mem::take(&mut self.batch);
+        self.committed += batch.size;
+        batch.captures.sort_unstable_by(|a, b| a.0.address.cmp(&b.0.address));
+        self.store.write(|tables| batch.write(tables))
+    }
+}
+
+impl Batch {
+    fn add(&mut self, Record { address, date, status, reply, names }: Record) {
+        let mut place = None;
+        let reply = reply.map(|body| {
+            place = Some(*self.places.entry(body.hash).or_insert_with(|| {
+                self.size += body.bytes.len() + CAPTURE_SIZE / 2;
+                self.bodies.push(body);
+                self.bodies.len() - 1
+            }));
+        });
+        let target = if let Reply::Redirect(target) = &reply { target.len() } else { 0 };
+        self.size += CAPTURE_SIZE + address.len() + target;
+        self.captures.push((Record { address, date, status, reply, names }, place));
     }
 
-    fn run(&mut self, work: impl FnOnce(Tables<'_>) -> Result<(), Fault>) -> Result<(), Error> {
-        let run = || {
-            if self.connection.is_autocommit() {
-                self.connection.execute_batch("BEGIN IMMEDIATE")?;
+    fn write(&self, tables: Tables<'_>) -> Result<(), Fault> {
+        let ids = tables.add_bodies(&self.bodies)?;
+        let (mut added, mut meanings) = (Totals::default(), Vec::new());
+        for (Record { address, date, status, reply, names }, place) in &self.captures {
+            let (date, status, access) = (*date, *status, reply.as_str());
+            let body = place.map(|place| ids[place]);
+            let mut columns = Columns { address, date, status, access, body, ..Columns::default() };
+            let refers_to: Vec<_>;
+            match reply {
+                Reply::Redirect(target) => columns.target = Some(target),
+                Reply::Revisit(names) => {
+                    refers_to = names.iter().flat_map(|name| name.to_be_bytes()).collect();
+                    columns.refers_to = Some(&refers_to);
+                }
+                _ => {}
             }
-            work(Tables(self.connection))
-        };
-        run().map_err(|fault| Error::new(self.path, fault))
-    }
-}
-
-impl Drop for Writer<'_> {
-    fn drop(&mut self) {
-        // This fails if all was committed, or if an error has rolled it back already.
-        let _ = self.connection.execute_batch("ROLLBACK");
-    }
-}
-
-fn stage(tables: Tables<'_>, record: &Record<Body>) -> Result<(), Fault> {
-    let Record { address, date, status, reply, names } = record;
-    let (mut body, mut target, mut refers_to) = (None, None, None::<Vec<u8>>);
-    match reply {
-        Reply::Rules(file) => {
-            let id = *body.insert(tables.add_body(file, true)?);
-            let mut insert = tables.0.prepare_cached("INSERT INTO new_names VALUES (?, ?)")?;
-            names.iter().try_for_each(|name| insert.execute((name, id)).map(drop))?;
+            tables.add_capture(&columns, &mut added)?;
+            let meaning = body.unwrap_or(-i64::from(status.unwrap_or(1)));
+            meanings.extend(names.iter().map(|&name| (name, meaning)));
         }
-        Reply::Redirect(address) => target = Some(&**address),
-        Reply::Revisit(names) => {
-            refers_to = Some(names.iter().flat_map(|name| name.to_be_bytes()).collect());
-        }
-        _ => {}
+        meanings.sort_unstable();
+        meanings.dedup();
+        tables.add_names(&meanings)?;
+        let mut insert = tables.connection.prepare("REPLACE INTO inputs VALUES (?)")?;
+        self.inputs.iter().try_for_each(|name| insert.execute([name]).map(drop))?;
+        tables.add_to_totals(&added)
     }
-    let (date, status, access, refers_to) = (*date, *status, reply.as_str(), refers_to.as_deref());
-    let columns =
-        Columns { address, date, status, access, body, target, refers_to, ..Columns::default() };
-    let values = (address, date, status, access, body, target, refers_to, columns.checksum());
-    let insert = "INSERT INTO new_captures VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-    Ok(tables.0.prepare_cached(insert)?.execute(values).map(drop)?)
 }

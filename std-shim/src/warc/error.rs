@@ -72,6 +72,9 @@ impl fmt::Display for Error {
             Fault::OtherFormat("SQLite") => f.write_str(
                 "this is SQLite data, not a WARC archive: a store must be the only input",
             ),
+            Fault::OtherFormat("Parquet") => {
+                f.write_str("this is Parquet, which `robotgate.store` reads in Python")
+            }
             Fault::OtherFormat(name) => {
                 write!(f, "this is {name} data, not a WARC archive or a robots.txt file")
             }

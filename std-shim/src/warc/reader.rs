@@ -137,7 +137,7 @@ impl<R: Read> Reader<R> {
             Kind::Response => Some(response.read_head(bytes)?),
             // A revisit may leave out the head too.
             Kind::Revisit => {
-                response.set_status(200);
+                response.set_no_status();
                 if !bytes.trim_ascii().is_empty() {
                     response.read_head(bytes)?;
                 }

@@ -30,6 +30,8 @@ pub(crate) struct Record {
     pub(crate) original_date: String,
     /// Whether a revisit was made because the server answered "not modified".
     pub(super) is_not_modified: bool,
+    /// Whether it is a row of a table that lacks the body or the redirect which its status calls for.
+    pub(crate) is_blank_row: bool,
 }
 
 /// The layout of a record, as far as its header gives it.
@@ -48,6 +50,10 @@ pub(super) enum Unfinished {
 }
 
 impl Record {
+    pub(crate) fn of_row(response: Response, is_blank_row: bool) -> Self {
+        Self { kind: Kind::Response, response, is_blank_row, ..Self::default() }
+    }
+
     pub(crate) fn is_revisit(&self) -> bool {
         self.kind == Kind::Revisit
     }

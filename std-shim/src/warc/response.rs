@@ -18,6 +18,8 @@ pub struct Response {
     pub(super) url: String,
     pub(super) date: String,
     pub(super) status: u16,
+    /// Whether the status only stands in for one that was not recorded.
+    lacks_status: bool,
     /// The status and the headers, which say whether this is the site's whole answer.
     pub(crate) event: Event,
     location: String,
@@ -28,7 +30,8 @@ pub struct Response {
 impl Default for Response {
     fn default() -> Self {
         let (url, date, location, body) = Default::default();
-        Self { url, date, status: 0, event: Event::http(0), location, body, is_truncated: false }
+        let (status, event) = (0, Event::http(0));
+        Self { url, date, status, lacks_status: true, event, location, body, is_truncated: false }
     }
 }
 
@@ -72,7 +75,28 @@ impl Response {
     }
 
     pub(super) fn set_status(&mut self, status: u16) {
-        (self.status, self.event) = (status, Event::http(status));
+        (self.status, self.event, self.lacks_status) = (status, Event::http(status), false);
+    }
+
+    /// Has it taken for a success, without saying that it was one.
+    pub(super) fn set_no_status(&mut self) {
+        (self.status, self.event, self.lacks_status) = (200, Event::http(200), true);
+    }
+
+    pub(crate) fn stated_status(&self) -> Option<u16> {
+        (!self.lacks_status).then_some(self.status)
+    }
+
+    /// The response that a row of a table stands for.
+    pub(crate) fn of_row(url: String, date: String, status: Option<u16>, body: &[u8]) -> Self {
+        let (is_truncated, body) =
+            (body.len() > BODY_LIMIT, body[..body.len().min(BODY_LIMIT)].into());
+        let mut response = Self { url, date, body, is_truncated, ..Self::default() };
+        match status {
+            Some(status) => response.set_status(status),
+            None => response.set_no_status(),
+        }
+        response
     }
 
     pub(super) fn is_http(&self) -> bool {

@@ -15,6 +15,8 @@ const ALPHABETS: &[&[&str]] = &[
     &["é", "%C3%A9", "?"],
     &["/", "index.html", "robots.txt"],
     &["?", "%2F", "F"],
+    &["/", ".", "?"],
+    &["/.", "/../", "a"],
     &["*", "/?", "%2F?", "?"],
 ];
 
@@ -74,6 +76,8 @@ fn every_changed_url_is_explained_by_a_confirmed_example() {
         let urls = urls(alphabet, 4);
         for _ in 0..300 {
             let (texts, options) = (edited(rng, 4, |rng| rule(rng, alphabet)), options(rng));
+            let shares_lines = options.dialect() == Dialect::Lenient && rng.bool();
+            let texts = texts.map(|it| if shares_lines { it.replace('\n', " ") } else { it });
             let [old, new] =
                 texts.each_ref().map(|it| Rules::parse_with(it, &Agent::ANY, &options));
             let context = format!("{options:?}\n{}\n{}", texts[0], texts[1]);

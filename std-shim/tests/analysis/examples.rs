@@ -133,3 +133,9 @@ fn reach_looks_past_the_home_page() {
         assert_eq!(star(rules).reach(), wanted, "{rules}");
     }
 }
+
+#[test]
+fn a_file_in_unconverted_utf16_closes_the_site() {
+    let [old, new] = [&b""[..], b"U\0s\0e\0r\0"].map(|it| Rules::parse(it, &Agent::ANY));
+    assert_eq!((old.diff(&new).len(), new.diff(&old).len(), new.reach()), (1, 1, Reach::None));
+}

@@ -29,10 +29,20 @@ fn format_1_still_opens() {
 }
 
 #[test]
+fn a_rule_of_format_1_stays_one_rule_and_format_2_has_shared_lines() {
+    let stored = include_str!("stored/rules-2.json");
+    let two: Rules = serde_json::from_str(stored).unwrap();
+    assert_eq!(["/a", "/b", "/c"].map(|it| two.check(it).line()), [Some(2), Some(2), None]);
+    let one: Rules =
+        serde_json::from_str(&stored.replace("\"version\":2", "\"version\":1")).unwrap();
+    assert_eq!(["/a", "/b", "/a%20disallow:/b"].map(|it| one.is_allowed(it)), [true, true, false]);
+}
+
+#[test]
 fn a_newer_format_or_damage_is_an_error() {
     let stored = include_str!("stored/rules-1.json");
     for (old, new, message) in [
-        ("\"version\":1", "\"version\":2", "format 2"),
+        ("\"version\":1", "\"version\":3", "format 3"),
         ("user-agent:*", "user-agent:a", "damaged"),
         ("google", "bing", "unknown dialect"),
         ("named", "nameless", "nameless"),

@@ -67,7 +67,7 @@ fn sample(details: &str) -> Arc<Store> {
         state,
         time: 0,
         status: Some(200),
-        body: Some(RULES.into()),
+        body: Some(robotgate::store::Body::new(RULES.into(), false)),
         details: details.into(),
     };
     store.put(&origin(), &entry).unwrap();

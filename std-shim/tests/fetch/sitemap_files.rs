@@ -51,13 +51,37 @@ fn every_format_gives_its_pages_however_it_is_saved() {
 }
 
 #[test]
+fn a_sitemap_that_bends_the_protocol_gives_the_pages_that_were_meant() {
+    for text in [
+        "<sitemapindex><sitemap><loc>/a</loc><loc>/b/c</loc></sitemap></sitemapindex>",
+        "<urlset><url><loc>example.com/a</loc></url><url><loc>EXAMPLE.com:443/b/c</loc></url></urlset>",
+        "<urlset><url> https://example.com/a <priority>1</priority></url><urlset><url><loc>/b/c</loc></url></urlset></urlset>",
+        "<urlset><url><link xmlns='x' href='/de'/><loc>/a</loc></url><url><loc>../b/c</loc></url></urlset>",
+        "<rss><channel><item><guid>https://example.com/a</guid></item>\
+         <item><guid isPermaLink='false'>https://example.com/x</guid></item>\
+         <item><guid>https://example.com/y</guid><link>/b/c</link></item></channel></rss>",
+        "<feed xml:base='/'><entry xml:base='z/'><link xml:base='..' href='a'/></entry>\
+         <entry xml:base='b/'><link href='c'/></entry></feed>",
+        "/a\n/x,2026-01-02\n/y;\"2026-01-02\"\n/b/c",
+    ] {
+        assert_eq!(read(text.as_bytes()), ["/a -", "/b/c -"], "{text}");
+    }
+    let list = "/a 2026-01-02\nhttps://www.example.com./b\t2026-01-03T04:05Z\t0.5";
+    assert_eq!(
+        read(list.as_bytes()),
+        ["/a 2026-01-02", "https://www.example.com./b 2026-01-03T04:05Z"]
+    );
+    assert_eq!(read(&b"<urlset><url><loc>a.php/b</loc></url></urlset>"[..]), ["/maps/a.php/b -"]);
+}
+
+#[test]
 fn what_a_sitemap_may_not_list_is_counted() {
     let list = b"https://EXAMPLE.com:443/a\nhttp://example.com/\nhttps://example.com:8443/\n\
                  https://shop.example.com/\nhttps://named.example/b\nftp://example.com/\nwords\n/caf\xE9";
     let mut reader = reader(&list[..]).with_site("https://named.example").unwrap();
     let urls: Vec<_> = reader.by_ref().map(|it| it.unwrap().url().to_owned()).collect();
-    assert_eq!(urls, ["https://example.com/a", "https://named.example/b"]);
-    assert_eq!((reader.left_out().other_hosts, reader.left_out().unusable), (3, 3));
+    assert_eq!(urls, ["https://example.com/a", "http://example.com/", "https://named.example/b"]);
+    assert_eq!((reader.left_out().other_hosts, reader.left_out().unusable), (2, 3));
 
     let xml = "<urlset><url><loc>/relative</loc></url><url/><loc>https://a.example/</loc>\
                <url><loc>https://any.example/</loc></url></urlset>";

@@ -80,3 +80,34 @@ fn a_public_site_cannot_name_a_sitemap_on_a_private_address() {
     assert_eq!(steps.iter().filter(|it| it.ends_with("is not a public address")).count(), 2);
     assert!(inside.heads().is_empty());
 }
+
+#[test]
+fn a_sitemap_that_redirects_to_another_host_may_list_its_first() {
+    let steps = walk(&mut Sitemaps::at("https://example.com/s").unwrap(), |it| match it.url() {
+        "https://example.com/s" => Response::http(302).with_header("Location", "//cdn.example/s"),
+        _ => Response::http(200).with_body("https://example.com/1"),
+    });
+    assert_eq!(steps.last().unwrap(), "/1");
+}
+
+#[test]
+fn a_part_of_a_sitemap_gives_its_whole_entries_and_then_an_error() {
+    for head in ["200 OK\r\nContent-Length: 99", "206 Part\r\nContent-Range: bytes 0-7/99"] {
+        let server = Server::always(format!("HTTP/1.1 {head}\r\n\r\n/1\n/2\n/3").into_bytes());
+        let client = builder().build_blocking().unwrap();
+        let steps = walk(&mut Sitemaps::at(&server.url("/s")).unwrap(), |it| client.send(it));
+        assert_eq!(steps[1..3], [server.url("/1"), server.url("/2")]);
+        assert!(steps.len() == 4 && steps[3].contains("/s: "), "{steps:?}");
+    }
+}
+
+#[test]
+fn the_queue_is_bounded_in_bytes() {
+    let names: Vec<_> = (0..5000).map(|number| number.to_string()).collect();
+    let long = format!("{SITE}/{}/index", "a".repeat(16_000));
+    let mut sitemaps = Sitemaps::at(&long).unwrap();
+    sitemaps.next();
+    sitemaps.report(index(&names.iter().map(String::as_str).collect::<Vec<_>>()));
+    let steps: Vec<_> = sitemaps.map(|it| matches!(it, Listed::Request(_))).collect();
+    assert!(steps.len() < 1100 && steps.last() == Some(&false), "{}", steps.len());
+}

@@ -219,6 +219,11 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
             &["Disallow: /café/menü", "Disallow: /SÃO", "Disallow: /日本 # cafÃ©"],
         ),
         Kind::ConflictMarker => each(shop, &["<<<<<<< HEAD", ">>>>>>> topic"], &["# <<<<<<< HEAD"]),
+        Kind::Template => each(
+            shop,
+            &["{{ if .Live }}", "{%- else %}", "<% end %>", "@if (live)", "<#if live>", "{# x #}"],
+            &["# made from {{ name }}", "Disallow: /{id}"],
+        ),
         Kind::InvalidComment => each(
             shop,
             &["# robotgate: allow no-such-name", "Disallow: /c # robotgate: ignore"],

@@ -18,7 +18,8 @@ const FIXES: &[(&str, &str)] = &[
     ("Disallow: “/a”", "Disallow: /a"),
     ("Disallow: '/a'", "Disallow: /a"),
     ("Disallow: /a<br>", "Disallow: /a"),
-    ("Disallow: /a Allow: /a/b Disallow: /c # d", "Disallow: /a\nAllow: /a/b\nDisallow: /c # d"),
+    ("Disallow: /a \tAllow: /a/b # d", "Disallow: /a\nAllow: /a/b # d"),
+    ("Crawl-delay: 1 Disallow: /a Disallow: /c", "Crawl-delay: 1\nDisallow: /a\nDisallow: /c"),
     ("keep out", "# keep out"),
     ("https://a.example/sitemap.xml", "Sitemap: https://a.example/sitemap.xml"),
     ("User-agent: a, b", "User-agent: a\nUser-agent: b"),
@@ -82,7 +83,7 @@ const SAFETY: &[(&str, &str, bool)] = &[
     ("Dissallow: /a b # old¦", "Disallow: /a%20b # old¦", true),
     ("Disallow: /a¦Disallow: /a # again¦Disallow: /a/b¦", "Disallow: /a¦# again¦", true),
     ("Disallow:¦User-agent: a, b¦", "Disallow:¦User-agent: a¦User-agent: b¦", true),
-    ("User-agent: a Disallow: /x¦", "User-agent: a¦Disallow: /x¦", false),
+    ("User-agent: a Disallow: /x¦", "User-agent: a¦Disallow: /x¦", true),
     ("Disallow: /æ\u{97}¥æ\u{9C}¬¦", "Disallow: /日本¦", false),
     ("Disallow: ^/a¦Allow: /a/b¦", "Disallow: /a¦Allow: /a/b¦", false),
     ("Content-Signal: ai-trian=no¦", "Content-Signal: ai-train=no¦", false),
@@ -154,6 +155,12 @@ fn some_files_are_left_to_a_person() {
         (parse("<html>¦Disallow: /a<br>"), FixError::NotRobotsTxt),
         (parse("Dear all,¦see you soon"), FixError::NotRobotsTxt),
         (parse("User-agent: *¦<<<<<<< HEAD¦Disallow: /a"), FixError::Conflict),
+        (parse("User-agent: *¦{{ if .Live }}¦Allow: /¦{{ else }}¦Disallow: /"), FixError::Template),
+        (parse("---¦layout: none¦---¦User-agent: *¦Disallow: /a"), FixError::Template),
+        (
+            parse("User-agent: *¦Disallow: <?= $a ?> # robotgate: allow template"),
+            FixError::Template,
+        ),
     ] {
         assert_eq!(robots.fix(Fixes::All, |_| true), Err(cause));
     }

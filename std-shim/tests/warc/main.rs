@@ -6,6 +6,8 @@ mod archive;
 mod bodies;
 mod damage;
 mod digests;
+mod durability;
+mod opt_outs;
 mod records;
 mod revisits;
 mod scan;

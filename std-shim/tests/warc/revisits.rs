@@ -43,6 +43,18 @@ fn a_revisit_stands_for_its_original_or_for_nothing() {
          WARC-Refers-To-Date: 2025-03-01T00:00:00Z",
     ] {
         assert_verdict(vec![original.clone(), lax.clone(), revisit(reference)], Some(false));
-        assert_verdict(vec![lax.clone(), revisit(reference)], None);
+        assert_verdict(vec![revisit(reference)], None);
+    }
+}
+
+#[test]
+fn a_revisit_with_no_head_has_the_status_of_its_original() {
+    let names = "WARC-Record-ID: <urn:uuid:1>\r\nWARC-Payload-Digest: md5:abc\r\n";
+    let elsewhere = on(1, &names.replace(":1", ":2"), "https://b.example/robots.txt", "200 OK", "");
+    for reference in ["WARC-Refers-To: <urn:uuid:1>", "WARC-Payload-Digest: md5:abc"] {
+        for (head, is_allowed) in [("503 Busy", false), ("404 No", true)] {
+            let records = vec![on(1, names, URL, head, ""), elsewhere.clone(), revisit(reference)];
+            assert_verdict(records, Some(is_allowed));
+        }
     }
 }

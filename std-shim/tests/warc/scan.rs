@@ -128,7 +128,7 @@ fn redirects_are_followed_for_five_hops() {
     // The target is not b.example's own robots.txt.
     assert_eq!(verdict(&chain(1), "https://b.example/x"), None);
     assert_eq!(filled(&chain(1)).count_origins().unwrap(), 1);
-    assert_eq!(verdict(&[redirect(URL, URL)], "https://a.example/"), Some(true));
+    assert_eq!(verdict(&[redirect(URL, URL)], "https://a.example/"), None);
     assert_eq!(verdict(&[redirect(URL, "/lost")], "https://a.example/"), None);
 }
 

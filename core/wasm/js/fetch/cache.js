@@ -16,7 +16,7 @@ import { Terms } from "./terms.js";
 /**
  * Times are in seconds.
  * @typedef {object} CacheOptions
- * @property {string} [userAgent] The `User-Agent` header. By default, the agent's first name.
+ * @property {string} [userAgent] The `User-Agent` header, which is the same for every agent.
  * @property {number} [timeout] For one whole fetch, with redirects and body; 30 by default.
  * @property {number} [maxBytes] About how much memory the cache may take; 64 MiB by default.
  * @property {(url: string, init: RequestInit) => Promise<Response>} [fetch] Makes each request.
@@ -64,7 +64,7 @@ import { Terms } from "./terms.js";
 const OBJECT_BYTES = 1536;
 
 const DEFAULTS = {
-  userAgent: "",
+  userAgent: "robotgate",
   timeout: 30,
   maxBytes: 64 * 2 ** 20,
   /** @type {Client["fetch"]} */
@@ -174,9 +174,8 @@ export class Cache {
     const shared = this.#fetches.get(origin);
     if (shared !== undefined && Date.now() <= shared.endsAt) return shared.entry;
 
-    const userAgent = this.#client.userAgent || firstName(names);
     const mine = {
-      entry: nextEntry(origin, this.#entries.get(origin), { ...this.#client, userAgent }),
+      entry: nextEntry(origin, this.#entries.get(origin), this.#client),
       endsAt: Date.now() + 1000 * this.#client.timeout,
     };
     this.#fetches.set(origin, mine);
@@ -249,12 +248,4 @@ async function nextEntry(origin, before, client) {
   const bytes = texts.reduce((sum, it) => sum + 32 + it.length, OBJECT_BYTES + (copy?.length ?? 0));
   const status = reply.detail === null ? reply.status : null;
   return { state, status, copy, validators, robots, agents: new Map(), bytes };
-}
-
-/**
- * An agent's first name, as far as a header can hold it.
- * @param {string} names
- */
-function firstName(names) {
-  return names.replace(/[,(].*|[^ -~]/gs, "").trim() || "robotgate";
 }

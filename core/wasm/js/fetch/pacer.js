@@ -30,7 +30,7 @@ export class Pacer {
 
   /**
    * @param {object} [options]
-   * @param {number} [options.defaultGap] The seconds to leave if a site asks for none; 1 by default.
+   * @param {number} [options.defaultGap] The fewest seconds to leave; 1 by default.
    * @param {number} [options.cap] The most seconds that a site can ask for; 300 by default.
    */
   constructor(options = {}) {
@@ -43,12 +43,16 @@ export class Pacer {
 
   /**
    * Waits until a request for an answer's URL may be made, and takes that turn.
-   * @param {Pick<Answer, "url" | "delay">} answer
+   * @param {Pick<Answer, "url" | "delay"> & { allowed?: boolean }} answer
    * @param {{ signal?: AbortSignal }} [options] The signal gives up the wait, and takes no turn.
    * @returns {Promise<void>}
    */
   async wait(answer, { signal } = {}) {
     const origin = originOf(answer);
+    // `if (answer)` is always true, so this is the last chance to stop the request.
+    if (answer.allowed === false) {
+      throw new RangeError(`${answer.url} is disallowed, so it gets no turn`);
+    }
     const delay = answer.delay ?? NaN;
     for (;;) {
       signal?.throwIfAborted();

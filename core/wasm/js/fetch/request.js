@@ -59,7 +59,8 @@ export async function fetchRobots(origin, before, client) {
   /** @param {URL} url */
   const get = (url) => {
     const known = before?.validators?.url === url.href ? before.validators.headers : {};
-    const headers = { "user-agent": client.userAgent, ...known };
+    // Node takes compressed data that breaks off for whole.
+    const headers = { "user-agent": client.userAgent, "accept-encoding": "identity", ...known };
     const response = send(url.href, { headers, signal: controller.signal }, client);
     return Promise.race([deadline, receive(response, client.settings)]);
   };
@@ -98,10 +99,13 @@ async function send(url, init, { fetch }) {
  * @param {URL} from
  */
 function targetOf({ headers }, from) {
-  // Each character of a header stands for one byte, which the site must get back.
-  const location = headers
-    .get("location")
-    ?.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  // Repeated headers come joined, and the first counts.
+  const first = headers.get("location")?.split(/, (?=\/|\w+:)/)[0] ?? "";
+  // Each character stands for one byte, which the site must get back. Only workerd reads UTF-8.
+  const isText = globalThis.navigator?.userAgent === "Cloudflare-Workers" || /[\u0100-\uffff]/.test(first);
+  /** @param {string} byte */
+  const escape = (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`;
+  const location = isText ? first : first.replace(/[\x80-\xff]/g, escape);
   const target = location ? parseUrl(location, from) : null;
   // `fetch` refuses a URL with a login.
   return target && Object.assign(target, { username: "", password: "" });
@@ -133,7 +137,9 @@ function isPublic({ hostname }) {
  * @param {URL} url
  * @returns {Validators}
  */
-function validatorsOf({ headers }, url) {
+function validatorsOf({ headers, isCors }, url) {
+  // A browser would first ask leave to send them, by a request that many hosts refuse.
+  if (isCors) return { url: url.href, headers: {} };
   const [tag, date] = [headers.get("etag"), headers.get("last-modified")];
   return {
     url: url.href,

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::{iter, mem, ptr, thread};
 
 use anyhow::Result;
-use robotgate::store::{Decision, Filter, Reason};
+use robotgate::store::{Date, Decision, Filter, Reason, Report};
 use robotgate::{Dialect, text};
 use serde::Serialize;
 
@@ -34,8 +34,8 @@ pub(super) struct Chunk {
     rows: Vec<Spans>,
 }
 
-/// Where a row is in its chunk, and where its URL is or why it has none.
-type Spans = (Range<usize>, Result<Range<usize>, String>);
+/// Where a row is in its chunk, where its URL is or why it has none, and where any date cell is.
+type Spans = (Range<usize>, Result<Range<usize>, String>, Range<usize>);
 
 /// Reads standard input on a thread of its own, so that a batch never waits for more rows.
 pub(super) fn read_stdin(layout: Layout) -> impl Iterator<Item = Result<Vec<Chunk>>> + Send {
@@ -90,7 +90,7 @@ fn gather(layout: &Layout, gatherer: &RefCell<Gatherer>) -> Result<()> {
         field: rows.field().map(Into::into),
         ..Chunk::default()
     };
-    while let Some(Row { text, entry }) = rows.next_row()? {
+    while let Some(Row { text, entry, date }) = rows.next_row()? {
         let gatherer = &mut *gatherer.borrow_mut();
         let Chunk { bytes, rows, .. } = &mut gatherer.chunk;
         let mut append = |part: &[u8]| {
@@ -101,6 +101,7 @@ fn gather(layout: &Layout, gatherer: &RefCell<Gatherer>) -> Result<()> {
         rows.push((
             row.clone(),
             entry.map(|url| if ptr::eq(url, text) { row } else { append(url) }),
+            append(date),
         ));
         if gatherer.chunk.bytes.len() >= CHUNK_SIZE {
             gatherer.hand_on()?;
@@ -113,8 +114,10 @@ fn gather(layout: &Layout, gatherer: &RefCell<Gatherer>) -> Result<()> {
 pub(super) struct Judge<'a> {
     pub(super) filter: &'a Filter,
     pub(super) dialect: Dialect,
+    pub(super) date_field: Option<&'a str>,
     pub(super) is_for_terminal: bool,
     pub(super) wants_rejects: bool,
+    pub(super) wants_report: bool,
 }
 
 /// What became of a batch.
@@ -123,14 +126,21 @@ pub(super) struct Sorted {
     pub(super) kept: Vec<u8>,
     pub(super) rejects: Vec<u8>,
     pub(super) counts: Counts,
+    pub(super) report: Option<Report>,
 }
 
 /// A line of the rejects.
 #[derive(Serialize)]
-struct Reject<'a> {
+pub(crate) struct Explained<'a> {
     url: Cow<'a, str>,
     #[serde(flatten)]
     decision: &'a Decision<'a>,
+}
+
+impl<'a> Explained<'a> {
+    pub(crate) fn new(url: &'a [u8], decision: &'a Decision<'a>) -> Self {
+        Self { url: text::to_str(url), decision }
+    }
 }
 
 #[derive(Serialize)]
@@ -141,22 +151,51 @@ struct UnreadableRow<'a> {
     row: Cow<'a, str>,
 }
 
+/// A row's URL and date, or what is wrong with it.
+type Question<'a> = Result<(Cow<'a, [u8]>, Date), String>;
+
 impl Judge<'_> {
     pub(super) fn sort(&self, batch: Result<Vec<Chunk>>) -> Result<Sorted> {
-        let (batch, mut sorted) = (batch?, Sorted::default());
-        let rows: Vec<_> = batch.iter().flat_map(Chunk::rows).collect();
-        let urls: Vec<&[u8]> =
-            rows.iter().map(|(_, url)| url.as_deref().unwrap_or_default()).collect();
+        let (batch, mut sorted) = (
+            batch?,
+            Sorted { report: self.wants_report.then(|| self.filter.tally()), ..Sorted::default() },
+        );
+        let rows: Vec<_> = batch.iter().flat_map(|chunk| self.rows(chunk)).collect();
+        let asked =
+            rows.iter().filter_map(|(_, it)| it.as_ref().ok()).map(|(url, date)| (url, *date));
+        let mut decisions = self.filter.check_dated(&asked.collect::<Vec<_>>())?.into_iter();
         for chunk in batch.iter().filter(|chunk| !chunk.header.is_empty()) {
             self.keep(&chunk.header, &mut sorted)?;
         }
-        for ((row, url), decision) in iter::zip(&rows, self.filter.check_all(&urls)?) {
-            match url {
-                Ok(url) => self.place(row, url, &decision, &mut sorted)?,
+        for (row, question) in &rows {
+            match question {
+                Ok((url, _)) => {
+                    let decision = decisions.next().expect("each URL has a decision");
+                    self.place(row, url, &decision, &mut sorted)?;
+                }
                 Err(error) => self.reject_unreadable(row, error, &mut sorted)?,
             }
         }
         Ok(sorted)
+    }
+
+    /// JSON is parsed here and not by the reader, so that all threads share it.
+    fn rows<'a>(&self, chunk: &'a Chunk) -> impl Iterator<Item = (&'a [u8], Question<'a>)> {
+        chunk.rows.iter().map(|(row, url, date)| {
+            let (row, date) = (&chunk.bytes[row.clone()], &chunk.bytes[date.clone()]);
+            let ask = |url: Range<usize>| {
+                let url = match chunk.field.as_deref().map(|it| json::text(row, it)).transpose()? {
+                    Some(Cow::Borrowed(url)) => url.as_bytes().into(),
+                    Some(Cow::Owned(url)) => url.into_bytes().into(),
+                    None => chunk.bytes[url].into(),
+                };
+                let Some(name) = self.date_field else { return Ok((url, Date::LATEST)) };
+                let date =
+                    if chunk.field.is_some() { json::text(row, name)? } else { text::to_str(date) };
+                Ok((url, date.parse().map_err(|error| format!("has a bad `{name}`: {error}"))?))
+            };
+            (row, url.clone().and_then(ask))
+        })
     }
 
     fn place(
@@ -168,6 +207,9 @@ impl Judge<'_> {
     ) -> io::Result<()> {
         let (counts, reason) = (&mut sorted.counts, decision.reason());
         counts.count(decision);
+        if let Some(report) = &mut sorted.report {
+            report.add(url, decision);
+        }
         if let Some(doubt) = doubt_about(url, self.dialect)
             && counts.doubts.iter().all(|(given, _)| *given != doubt)
         {
@@ -182,8 +224,7 @@ impl Judge<'_> {
             counts.errors.push(format!("{}: {reason}", abridged(url)));
         }
         if self.wants_rejects {
-            let reject = Reject { url: text::to_str(url), decision };
-            output::write_json(&mut sorted.rejects, &reject)?;
+            output::write_json(&mut sorted.rejects, &Explained::new(url, decision))?;
         }
         Ok(())
     }
@@ -199,6 +240,9 @@ impl Judge<'_> {
 
     fn reject_unreadable(&self, row: &[u8], error: &str, sorted: &mut Sorted) -> io::Result<()> {
         sorted.counts.unreadable += 1;
+        if let Some(report) = &mut sorted.report {
+            report.add("", &self.filter.unreadable_row());
+        }
         if sorted.counts.errors.len() < MAX_ERRORS {
             sorted.counts.errors.push(format!("the row `{}` {error}", abridged(row.trim_ascii())));
         }
@@ -208,23 +252,5 @@ impl Judge<'_> {
             output::write_json(&mut sorted.rejects, &reject)?;
         }
         Ok(())
-    }
-}
-
-type Url<'a> = Result<Cow<'a, [u8]>, String>;
-
-impl Chunk {
-    /// Each row with its URL. JSON is parsed here and not by the reader, so that all threads share it.
-    fn rows(&self) -> impl Iterator<Item = (&[u8], Url<'_>)> {
-        self.rows.iter().map(|(row, url)| {
-            let url = url.clone().and_then(|url| match &self.field {
-                Some(field) => json::text(&self.bytes[url], field).map(|url| match url {
-                    Cow::Borrowed(url) => url.as_bytes().into(),
-                    Cow::Owned(url) => url.into_bytes().into(),
-                }),
-                None => Ok(self.bytes[url].into()),
-            });
-            (&self.bytes[row.clone()], url)
-        })
     }
 }

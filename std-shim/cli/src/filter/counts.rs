@@ -16,9 +16,10 @@ pub(super) struct Counts {
     /// Those of `unreachable` that were let through.
     unreachable_kept: u64,
     unknown: u64,
+    unknown_kept: u64,
     unusable: u64,
     pub(super) unreadable: u64,
-    /// Allowed by a file that lacks its end.
+    /// Allowed by a file that exceeds the size limit.
     cut: u64,
     pub(super) errors: Vec<String>,
     /// Each kind of doubt about a URL, with the first URL that raised it.
@@ -29,7 +30,7 @@ impl Counts {
     pub(super) fn count(&mut self, decision: &Decision<'_>) {
         *match decision.reason() {
             Reason::Allowed => &mut self.allowed,
-            Reason::Rule => &mut self.rule,
+            Reason::Rule | Reason::Utf16 => &mut self.rule,
             Reason::Signal => &mut self.signal,
             Reason::Unreachable => &mut self.unreachable,
             Reason::Unknown => &mut self.unknown,
@@ -37,6 +38,7 @@ impl Counts {
         } += 1;
         if decision.is_allowed() {
             self.unreachable_kept += u64::from(decision.reason() == Reason::Unreachable);
+            self.unknown_kept += u64::from(decision.reason() == Reason::Unknown);
             self.cut += u64::from(decision.is_truncated());
         }
     }
@@ -49,6 +51,7 @@ impl Counts {
         self.unreachable += batch.unreachable;
         self.unreachable_kept += batch.unreachable_kept;
         self.unknown += batch.unknown;
+        self.unknown_kept += batch.unknown_kept;
         self.unusable += batch.unusable;
         self.unreadable += batch.unreadable;
         self.cut += batch.cut;
@@ -67,24 +70,24 @@ impl Counts {
         }
     }
 
-    pub(super) fn totals(&self, allows_unknown: bool) -> String {
+    pub(super) fn totals(&self) -> String {
         format!(
             "URLs: {} allowed, {} disallowed, {} of unknown origins ({}), {} unusable",
             self.allowed + self.unreachable_kept,
             self.rule + self.signal + self.unreachable - self.unreachable_kept,
             self.unknown,
-            treatment(allows_unknown),
+            treatment(self.unknown_kept, self.unknown),
             self.unusable + self.unreadable,
         )
     }
 
-    pub(super) fn causes(&self, allows_unknown: bool, allows_unreachable: bool) -> String {
+    pub(super) fn causes(&self) -> String {
         let Self { rule, signal, unreachable, unknown, unusable, unreadable, .. } = self;
         format!(
             "causes: {rule} by a rule, {signal} by a signal, {unreachable} unreachable ({}), \
              {unknown} unknown ({}), {unusable} unusable URLs, {unreadable} unreadable rows",
-            treatment(allows_unreachable),
-            treatment(allows_unknown),
+            treatment(self.unreachable_kept, self.unreachable),
+            treatment(self.unknown_kept, self.unknown),
         )
     }
 
@@ -92,12 +95,16 @@ impl Counts {
         if self.cut > 0 {
             let cut = self.cut;
             output::warn(format_args!(
-                "URLs allowed by a file cut short, which may lack rules: {cut}"
+                "URLs allowed by a file past the size limit, which may lack rules: {cut}"
             ));
         }
     }
 }
 
-fn treatment(is_allowed: bool) -> &'static str {
-    if is_allowed { "let through" } else { "held back" }
+fn treatment(kept: u64, all: u64) -> String {
+    match kept {
+        0 => "held back".into(),
+        _ if kept == all => "let through".into(),
+        _ => format!("{kept} let through"),
+    }
 }

@@ -3,30 +3,28 @@
 mod batch;
 mod counts;
 
-use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use robotgate::Signal;
-use robotgate::crawlers::{Crawler, Purpose};
 use robotgate::scan::ordered;
-use robotgate::store::Filter;
-use same_file::Handle;
+use robotgate::store::{Filter, Report};
+use serde_json::Value;
 
+pub(crate) use self::batch::Explained;
 use self::batch::Judge;
 use self::counts::Counts;
-use crate::args::{AgentFlags, Reading};
+use crate::destination::Destination;
 use crate::inputs::{self, Inputs};
 use crate::list::Layout;
 use crate::output::{self, Status};
+use crate::policy::Policy;
 
 const EXAMPLES: &str = "\
 Examples:
   robotgate filter archives/ --agent ExampleBot < urls.txt > allowed.txt
   robotgate filter crawl.db --agent GPTBot --agent CCBot --rejects rejects.jsonl < urls.txt
-  robotgate filter crawl.db --purpose ai_training --signal ai-train --field url < pages.jsonl
+  robotgate filter crawl.db --purpose ai_training --report report.json < pages.jsonl > kept.jsonl
 
 Exit status: 0, or 2 if any record, file, row or URL could not be read. The others are still used.";
 
@@ -34,35 +32,22 @@ Exit status: 0, or 2 if any record, file, row or URL could not be read. The othe
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = EXAMPLES,
-    mut_arg("paths", |paths| paths.help("One store, or WARC archives and folders of them")),
+    mut_arg("paths", |paths| paths.help("One store, or WARC archives, tables and folders of them")),
 )]
 pub(crate) struct Args {
     #[command(flatten)]
     inputs: Inputs,
 
-    /// A crawler's name. Repeat it for more: a URL passes only if all may fetch it
-    #[arg(long = "agent", short, value_name = "AGENT", required_unless_present = "purposes")]
-    agents: Vec<String>,
-
-    /// Every known crawler with this purpose, as `robotgate crawlers` lists them
-    #[arg(long = "purpose", value_name = "PURPOSE", value_parser = purpose_parser())]
-    purposes: Vec<Purpose>,
-
-    /// Also hold back what a content signal refuses for this use, such as ai-train
-    #[arg(long = "signal", value_name = "USE")]
-    signals: Vec<String>,
-
-    /// Let through the URLs of origins whose robots.txt was not captured
-    #[arg(long)]
-    allow_unknown: bool,
-
-    /// Let through the URLs of origins that answered 5xx or 429
-    #[arg(long)]
-    allow_unreachable: bool,
+    #[command(flatten)]
+    policy: Policy,
 
     /// Read JSON Lines, with the URL in this field. A dot leads into an object: metadata.url
     #[arg(long, value_name = "NAME", conflicts_with = "column")]
     field: Option<String>,
+
+    /// The field or column with each row's date. A row must also pass the file in effect then
+    #[arg(long, value_name = "NAME")]
+    date_field: Option<String>,
 
     #[command(flatten)]
     layout: Layout,
@@ -71,32 +56,21 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     rejects: Option<PathBuf>,
 
-    #[command(flatten)]
-    agent_flags: AgentFlags,
-
-    #[command(flatten)]
-    reading: Reading,
-}
-
-fn purpose_parser() -> impl TypedValueParser<Value = Purpose> {
-    let names = PossibleValuesParser::new(Purpose::ALL.iter().map(|purpose| purpose.as_str()));
-    let find = |name: String| Purpose::ALL.iter().copied().find(|it| it.as_str() == name);
-    names.try_map(move |name| find(name).context("no such purpose"))
+    /// Write the policy and the counts here, as one JSON object
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    let (inputs, names) = (&args.inputs, args.crawlers());
-    let agents = names.iter().map(|names| args.agent_flags.agent(names));
-    let agents: Vec<_> = agents.collect::<Result<_>>()?;
-    args.warn_of_slips(&names);
+    let (inputs, apply_policy) = (&args.inputs, args.policy.prepare()?);
     ensure!(inputs.stdin_uses() == 0, "the URLs are on standard input, so name the archives");
     // Rows would pass that the missing input refuses.
     for path in &inputs.paths {
         path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
     }
-    let mut rejects = args.create_rejects()?;
+    let [rejects, report] = args.destinations()?;
 
-    let options = args.reading.options();
+    let options = args.policy.crawlers.reading.options();
     let (store, tally) = inputs.open(&Layout::default())?.into_store(&options)?;
     let origins = store.count_origins()?;
     if origins == 0 {
@@ -105,47 +79,9 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
             return Ok(inputs::report(tally));
         }
     }
-    let mut filter = Filter::new(store)
-        .with_options(&options)
-        .with_unknown_allowed(args.allow_unknown)
-        .with_unreachable_allowed(args.allow_unreachable);
-    for (label, agent) in names.iter().zip(&agents) {
-        filter = filter.with_agent(*label, agent);
-    }
-    let filter = args.signals.iter().fold(filter, Filter::with_signal);
+    let counts = args.sort_stdin(&apply_policy(store), rejects.as_ref(), report.as_ref())?;
 
-    let judge = Judge {
-        filter: &filter,
-        dialect: options.dialect(),
-        is_for_terminal: io::stdout().is_terminal(),
-        wants_rejects: rejects.is_some(),
-    };
-    let mut layout = args.layout.clone();
-    layout.field.clone_from(&args.field);
-    let batches = batch::read_stdin(layout);
-    let (mut counts, mut out) = (Counts::default(), io::stdout().lock());
-    let cannot_write =
-        || format!("cannot write {}", args.rejects.clone().unwrap_or_default().display());
-    ordered::run(
-        inputs.threads(),
-        batches,
-        |batch, emit| emit(judge.sort(batch)),
-        |sorted| {
-            let sorted = sorted?;
-            counts.add(sorted.counts);
-            if let Some(rejects) = &mut rejects {
-                rejects.write_all(&sorted.rejects).with_context(cannot_write)?;
-            }
-            out.write_all(&sorted.kept)?;
-            // Another program may be asking one URL at a time.
-            anyhow::Ok(out.flush()?)
-        },
-    )?;
-    rejects.map(|mut rejects| rejects.flush()).transpose().with_context(cannot_write)?;
-
-    let mut stderr = io::stderr();
-    writeln!(stderr, "origins: {origins}; {}", counts.totals(args.allow_unknown))?;
-    writeln!(stderr, "{}", counts.causes(args.allow_unknown, args.allow_unreachable))?;
+    writeln!(io::stderr(), "origins: {origins}; {}\n{}", counts.totals(), counts.causes())?;
     if tally.is_none() {
         counts.warn_of_cut_files();
     }
@@ -153,36 +89,80 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    fn crawlers(&self) -> Vec<&str> {
-        let known = Crawler::ALL.iter().filter(|it| self.purposes.contains(&it.purpose()));
-        let names: Vec<_> = known.map(Crawler::name).collect();
-        self.agents.iter().map(String::as_str).chain(names).collect()
+    /// Those of the rejects and the report.
+    fn destinations(&self) -> Result<[Option<Destination<'_>>; 2]> {
+        let is_reject = |line: &[u8]| {
+            let row = serde_json::from_slice::<Value>(line).unwrap_or_default();
+            row["reason"] == "unreadable_row"
+                || (row["reason"].is_string() && row["allowed"] == false)
+        };
+        let is_report = |line: &[u8]| serde_json::from_slice::<Report>(line).is_ok();
+        let rejects = self.rejects.as_deref().map(|path| Destination {
+            flag: "--rejects",
+            path,
+            is_own: is_reject,
+        });
+        let report = self.report.as_deref().map(|path| Destination {
+            flag: "--report",
+            path,
+            is_own: is_report,
+        });
+        let inputs = || self.inputs.paths.iter().chain(&self.inputs.files_from);
+        let taken = self.rejects.iter().filter(|path| path.is_file() || !path.exists());
+        rejects.iter().try_for_each(|it| it.check(inputs()))?;
+        report.iter().try_for_each(|it| it.check(inputs().chain(taken.clone())))?;
+        Ok([rejects, report])
     }
 
-    fn warn_of_slips(&self, crawlers: &[&str]) {
-        for purpose in Purpose::ALL.iter().map(|it| it.as_str()).filter(|it| crawlers.contains(it))
-        {
-            output::warn(format_args!("`{purpose}` is taken for a crawler's name: use --purpose"));
+    fn sort_stdin(
+        &self,
+        filter: &Filter,
+        rejects: Option<&Destination<'_>>,
+        report: Option<&Destination<'_>>,
+    ) -> Result<Counts> {
+        let open = |it| Destination::create(it).map(|file| (BufWriter::new(file), it));
+        let (mut rejects, report_file) =
+            (rejects.map(open).transpose()?, report.map(open).transpose()?);
+        let mut report = report.map(|_| filter.report()).transpose()?;
+        if let Some((report, name)) = report.as_mut().zip(self.date_field.as_deref()) {
+            report.set_date_field(name);
         }
-        for key in &self.signals {
-            if !Signal::KEYS.iter().any(|known| known.eq_ignore_ascii_case(key)) {
-                let known = Signal::KEYS.join(", ");
-                output::warn(format_args!(
-                    "sites seldom signal `{key}`; the usual uses are {known}"
-                ));
-            }
+        let judge = Judge {
+            filter,
+            dialect: self.policy.crawlers.reading.options().dialect(),
+            date_field: self.date_field.as_deref(),
+            is_for_terminal: io::stdout().is_terminal(),
+            wants_rejects: rejects.is_some(),
+            wants_report: report.is_some(),
+        };
+        let mut layout = self.layout.clone();
+        (layout.field, layout.date_field) = (self.field.clone(), self.date_field.clone());
+        let (mut counts, mut out) = (Counts::default(), io::stdout().lock());
+        ordered::run(
+            self.inputs.threads(),
+            batch::read_stdin(layout),
+            |batch, emit| emit(judge.sort(batch)),
+            |sorted| {
+                let sorted = sorted?;
+                counts.add(sorted.counts);
+                if let Some((report, more)) = report.as_mut().zip(sorted.report) {
+                    report.merge(&more)?;
+                }
+                if let Some((file, it)) = &mut rejects {
+                    file.write_all(&sorted.rejects).with_context(|| it.cannot_write())?;
+                }
+                out.write_all(&sorted.kept)?;
+                // Another program may be asking one URL at a time.
+                anyhow::Ok(out.flush()?)
+            },
+        )?;
+        if let Some((mut file, it)) = rejects {
+            file.flush().with_context(|| it.cannot_write())?;
         }
-    }
-
-    fn create_rejects(&self) -> Result<Option<BufWriter<File>>> {
-        let Some(path) = &self.rejects else { return Ok(None) };
-        let open = |path: &PathBuf| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-        let given = self.inputs.paths.iter().chain(&self.inputs.files_from).filter_map(open);
-        let is_input =
-            open(path).is_some_and(|it| given.chain(Handle::stdin()).any(|input| input == it));
-        ensure!(!is_input, "--rejects would overwrite the input {}", path.display());
-        let file =
-            File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Some(BufWriter::new(file)))
+        if let Some((mut file, it)) = report_file {
+            let written = output::write_json(&mut file, &report).and_then(|()| file.flush());
+            written.with_context(|| it.cannot_write())?;
+        }
+        Ok(counts)
     }
 }

@@ -1,15 +1,15 @@
 //! Findings as GitHub's annotations and as SARIF, for showing on a pull request.
 
 use std::io::{self, Write};
-use std::path::{self, Path};
+use std::path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use robotgate::lint::{Kind, Level};
+use robotgate::origin::OriginBuf;
 use robotgate::text;
 use serde_json::{Value, json};
 
 use super::diagnostic::{Diagnostic, describe_fix};
-use crate::network;
 
 /// Writes one of GitHub's workflow commands.
 pub(super) fn write_annotation(out: &mut impl Write, it: &Diagnostic<'_>) -> io::Result<()> {
@@ -62,7 +62,7 @@ impl Sarif {
         self.results.push(json!({
             "ruleId": it.finding.name(),
             "level": it.finding.level().as_str(),
-            "message": { "text": sentences(it).join("\n") },
+            "message": plain_message(&sentences(it).join("\n")),
             "locations": [location(it.finding.span())],
             "relatedLocations": Vec::from_iter(it.finding.related_span().map(location)),
             "fixes": Vec::from_iter(fixes),
@@ -71,7 +71,7 @@ impl Sarif {
 
     /// Notes that a file could not be read or rewritten, so that the log is not taken for clean.
     pub(super) fn add_failure(&mut self, message: &str) {
-        self.failures.push(json!({ "level": "error", "message": { "text": message } }));
+        self.failures.push(json!({ "level": "error", "message": plain_message(message) }));
     }
 
     pub(super) fn finish(self) -> Value {
@@ -104,14 +104,20 @@ impl Sarif {
     }
 }
 
-/// A site's URL as it is, and a file's path as a URI reference.
+/// In a message, brackets could make a link, and braces a placeholder.
+fn plain_message(text: &str) -> Value {
+    let text = text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
+    json!({ "text": text.replace('{', "{{").replace('}', "}}") })
+}
+
+/// A file's path as a URI reference. GitHub refuses other schemes, so a site's is `HOST/robots.txt`.
 fn uri_of(file: &str) -> String {
     const ESCAPED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-    if network::as_url(Path::new(file)).is_some() {
-        return file.into();
-    }
-    let path = file.replace(path::MAIN_SEPARATOR, "/");
+    let path = match OriginBuf::of(file) {
+        Ok(origin) => origin.robots_url().splitn(3, '/').skip(2).collect(),
+        Err(_) => file.replace(path::MAIN_SEPARATOR, "/"),
+    };
     let scheme = if path.starts_with('/') { "file://" } else { "" };
     format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches("./"), ESCAPED))
 }

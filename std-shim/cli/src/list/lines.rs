@@ -2,17 +2,15 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use anyhow::{Result, bail, ensure};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use flate2::bufread::MultiGzDecoder;
+use anyhow::{Result, ensure};
 use memchr::memchr2;
-use robotgate::text::format_name;
+use robotgate::scan::{Unpacked, unpack};
 
 const BUFFER_SIZE: usize = 1 << 16;
 
 /// Divides a list at any line end.
 pub(super) struct Lines<R: Read> {
-    reader: BufReader<DecodeReaderBytes<Unpacked<R>, Vec<u8>>>,
+    reader: BufReader<Unpacked<R>>,
     /// Lines that were [put back](Self::put_back).
     ahead: Cursor<Vec<u8>>,
     line: Vec<u8>,
@@ -23,17 +21,7 @@ pub(super) struct Lines<R: Read> {
 impl<R: Read> Lines<R> {
     /// The list may be compressed with gzip or zstd, and be UTF-8, or UTF-16 with its mark.
     pub(super) fn new(source: R, max_len: usize) -> Result<Self> {
-        let mut source = BufReader::with_capacity(BUFFER_SIZE, source);
-        let unpacked = match format_name(source.fill_buf()?) {
-            None => Unpacked::Plain(source),
-            Some("gzip") => Unpacked::Gzip(Box::new(MultiGzDecoder::new(source))),
-            Some("zstd") => Unpacked::Zstd(zstd::Decoder::with_buffer(source)?),
-            Some("Parquet") => bail!("it is Parquet, which `robotgate.Filter` in Python can judge"),
-            Some(name) => bail!("it is in {name} format: save it as UTF-8 text or CSV"),
-        };
-        let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(unpacked);
-        let reader = BufReader::with_capacity(BUFFER_SIZE, decoded);
+        let reader = BufReader::with_capacity(BUFFER_SIZE, unpack(source)?);
         Ok(Self { reader, ahead: Cursor::default(), line: Vec::new(), max_len })
     }
 
@@ -90,22 +78,6 @@ impl<R: Read> Lines<R> {
         self.ahead.read_to_end(&mut lines)?;
         self.ahead = Cursor::new(lines);
         Ok(())
-    }
-}
-
-enum Unpacked<R: Read> {
-    Plain(BufReader<R>),
-    Gzip(Box<MultiGzDecoder<BufReader<R>>>),
-    Zstd(zstd::Decoder<'static, BufReader<R>>),
-}
-
-impl<R: Read> Read for Unpacked<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self {
-            Self::Plain(source) => source.read(buffer),
-            Self::Gzip(source) => source.read(buffer),
-            Self::Zstd(source) => source.read(buffer),
-        }
     }
 }
 

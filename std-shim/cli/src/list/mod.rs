@@ -8,7 +8,7 @@ mod table;
 
 use std::io::Read;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use robotgate::PreparedUrl;
 
 pub(crate) use self::cells::Kind;
@@ -34,6 +34,10 @@ pub(crate) struct Layout {
     /// The field that holds the URL in JSON Lines, which only `filter` reads.
     #[arg(skip)]
     pub(crate) field: Option<String>,
+
+    /// The field or column that holds each row's date.
+    #[arg(skip)]
+    pub(crate) date_field: Option<String>,
 }
 
 impl Layout {
@@ -64,6 +68,8 @@ pub(crate) struct Row<'a> {
     pub(crate) text: &'a [u8],
     /// Its URL or path, or else what is wrong with it. In JSON Lines, this is the whole row.
     pub(crate) entry: Result<&'a [u8], String>,
+    /// The cell of a table that holds its date, if one is wanted.
+    pub(crate) date: &'a [u8],
 }
 
 impl<R: Read> List<R> {
@@ -79,8 +85,12 @@ impl<R: Read> List<R> {
             } else if let Some(column) = column
                 && let Some(table) = Table::open(name, &mut lines, kind, column)?
             {
-                Form::Table(table)
+                Form::Table(table.with_dates(layout.date_field.as_deref())?)
             } else {
+                ensure!(
+                    layout.date_field.is_none() || lines.peek()?.is_empty(),
+                    "--date-field is for JSON Lines, or for a table with --column"
+                );
                 // A line that is cut here is still too long to be used.
                 lines.max_len = 2 * PreparedUrl::MAX_LEN;
                 Form::Plain(Plain::new(kind, layout.plain))
@@ -116,7 +126,8 @@ impl<R: Read> List<R> {
             Form::Json(_) if soundness.is_err() => (&self.lines.line()[..1000], &[][..]),
             Form::Json(_) => (self.lines.line(), self.lines.line()),
         };
-        Ok(Some(Row { text, entry: soundness.map(|()| entry) }))
+        let date = if let Form::Table(table) = &self.form { &table.date[..] } else { &[] };
+        Ok(Some(Row { text, entry: soundness.map(|()| entry), date }))
     }
 
     /// The next entry. A row that has none is reported and passed over.

@@ -22,6 +22,9 @@ pub(super) struct Table {
     pub(super) header: Vec<u8>,
     /// The current row as it was written.
     pub(super) row: Vec<u8>,
+    /// The column of dates, and the current row's.
+    date_index: Option<usize>,
+    pub(super) date: Vec<u8>,
 }
 
 impl Table {
@@ -67,8 +70,7 @@ impl Table {
 
     /// The table under `header`, if that names `column`.
     fn named(header: &[u8], column: &str) -> Result<Option<Self>> {
-        let is_column =
-            |cell: &&[u8]| text::to_str(&value(cell)).to_lowercase() == column.to_lowercase();
+        let is_column = |cell: &&[u8]| names(cell, column);
         let splits = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
             let cells = split_line(header, delimiter);
             Some((delimiter, cells.iter().position(is_column)?, cells))
@@ -79,13 +81,30 @@ impl Table {
         };
         let count = cells.iter().filter(|cell| is_column(cell)).count();
         ensure!(count == 1, "{count} columns are named `{column}`: give a number");
-        Ok(Some(Self {
+        Ok(Some(Self::new(delimiter, index, cells.len(), header.into())))
+    }
+
+    fn new(delimiter: u8, index: usize, width: usize, header: Vec<u8>) -> Self {
+        Self {
             delimiter,
             index,
-            width: cells.len(),
-            header: header.into(),
+            width,
+            header,
             row: Vec::new(),
-        }))
+            date_index: None,
+            date: Vec::new(),
+        }
+    }
+
+    /// Also reads the column with this name or number.
+    pub(super) fn with_dates(self, column: Option<&str>) -> Result<Self> {
+        let Some(column) = column else { return Ok(self) };
+        let by_name =
+            || split_line(&self.header, self.delimiter).iter().position(|it| names(it, column));
+        let date_index =
+            column.parse().ok().and_then(|it: usize| it.checked_sub(1)).or_else(by_name);
+        ensure!(date_index.is_some(), "no column is named `{column}`");
+        Ok(Self { date_index, ..self })
     }
 
     /// The table whose column has only a number. The last line of `read` is the first with an entry.
@@ -131,7 +150,7 @@ impl Table {
         }
         lines.put_back(read.iter().flat_map(|line| line.iter().chain(b"\n")).copied().collect())?;
         let width = width.max(count(&header, delimiter));
-        Ok(Self { delimiter, index, width, header, row: Vec::new() })
+        Ok(Self::new(delimiter, index, width, header))
     }
 
     /// Reads the next row, and its cell into `entry`, or else says what is wrong with the row.
@@ -164,6 +183,9 @@ impl Table {
             let cell = value(cells.get(self.index).copied().unwrap_or_default());
             entry.clear();
             entry.extend_from_slice(&cell);
+            if let Some(index) = self.date_index {
+                self.date = value(cells.get(index).copied().unwrap_or_default()).into();
+            }
             let is_blank = cells.len() == 1 && value(cells[0]).is_empty();
             // Tables that were joined end to end repeat their header.
             let is_header = || {
@@ -231,6 +253,10 @@ impl Table {
             && has_url()
             && !(closing_quote(line).is_some_and(closes_before) && first_lacks_column())
     }
+}
+
+fn names(cell: &[u8], column: &str) -> bool {
+    text::to_str(&value(cell)).to_lowercase() == column.to_lowercase()
 }
 
 /// What is wrong with a row that has no entry.

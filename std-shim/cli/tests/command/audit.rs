@@ -37,7 +37,11 @@ fn each_row_is_in_the_dialect_that_the_table_gives() {
         for key in ["name", "purpose", "dialect"] {
             assert_eq!(row[key], crawler[key]);
         }
-        assert_eq!(row["reach"] == "all", crawler["operator"] == "Google", "{row}");
+        assert_eq!(
+            row["reach"] == "all",
+            crawler["operator"] == "Google" || crawler["follows_star"] == false,
+            "{row}"
+        );
     }
     assert!(folder.run("audit robots.txt").1.ends_with("as Google reads the file.\n"));
     assert!(!folder.run("audit robots.txt --dialect strict").1.contains("Google reads"));

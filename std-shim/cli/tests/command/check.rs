@@ -125,7 +125,6 @@ fn an_odd_file_gets_a_warning() {
         (b"\xFF\xFEa\0", "UTF-16"),
         (b"{\\rtf1\\ansi User-agent: *\\par Disallow: /}", "RTF"),
         (b"\"User-agent: *\"\n\"Disallow: /\"", "not understood"),
-        (b"\x1F\x8B\x08\0", "gzip"),
         (&vec![b'#'; 512_001], "cut"),
     ] {
         let (code, _, stderr) = run(text, "check robots.txt Bot / --dialect strict", io::empty());
@@ -140,7 +139,7 @@ fn an_odd_file_gets_a_warning() {
 fn an_answer_that_could_mislead_gets_a_warning() {
     let stderr = |text: &[u8], args| run(text, &format!("check robots.txt {args}"), io::empty()).2;
     assert!(stderr(b"\xFF\xFE#\0", "Googlebot /").contains("most crawlers find no rules"));
-    assert!(stderr(b"", "GPTBot,CCBot /").contains("read as one crawler"));
+    assert!(stderr(b"", "GPTBott /").contains("you may mean `GPTBot`"));
     assert_eq!(stderr(b"", "Googlebot-News,Googlebot /"), "");
     let missed = stderr(SAMPLE, "Bot /hats /cart /cart/1 --expect allowed");
     assert!(missed.contains("2 of 3, first /cart for Bot"), "{missed}");

@@ -90,3 +90,29 @@ fn googles_crawlers_are_judged_in_their_dialect() {
     }
     assert_eq!(folder.json("diff typo mended --json")[0]["dialect"], "google");
 }
+
+#[test]
+fn a_file_that_google_cannot_read_opens_the_site_to_it() {
+    let text = "User-agent: *\nDisallow: /a";
+    let folder = Folder::with(&[("old", text)]);
+    let marked = format!("\u{FEFF}{text}");
+    folder.write("new", marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(folder.run("diff old new --deny allowed").0, 1);
+}
+
+#[test]
+fn no_output_gives_a_ci_runner_a_command() {
+    let filler = "x".repeat(92);
+    let text = format!(
+        "User-agent: {filler}\nUser-agent: ::warning::a\nUser-agent: {filler}{filler}::warning::b\n\
+         Disallow: /a ##[group]c\nDisallow /b ##vso[task.complete]\n::notice::d"
+    );
+    let folder = Folder::with(&[("old", ""), ("new", &text)]);
+    for args in ["diff old new", "lint new --notes", "show new", "lint new --unsafe-fixes"] {
+        let output = folder.run(args).1;
+        let is_command = |line: &str| {
+            line.trim_start().starts_with("::") || line.contains("##[") || line.contains("##vso[")
+        };
+        assert!(!output.is_empty() && !output.lines().any(is_command), "{output}");
+    }
+}

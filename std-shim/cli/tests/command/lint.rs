@@ -20,7 +20,7 @@ fn example(kind: Kind) -> Vec<u8> {
     let star = |lines: &str| format!("User-agent: *\n{lines}\n").into();
     match kind {
         Kind::Html => "<!DOCTYPE html>\n<title>Not found</title>\n".into(),
-        Kind::NotRobotsTxt => b"\x1F\x8B\x08\0\0\0\0\0".into(),
+        Kind::NotRobotsTxt => b"\x89PNG\r\n\x1A\n\0\0\0\0".into(),
         Kind::Utf16 => "\u{FEFF}User-agent: *".encode_utf16().flat_map(u16::to_le_bytes).collect(),
         Kind::TooLarge => "# padding\n".repeat(60_000).into(),
         Kind::InvalidUtf8 => b"User-agent: *\nDisallow: /caf\xE9\n".into(),
@@ -57,6 +57,7 @@ fn example(kind: Kind) -> Vec<u8> {
         }
         Kind::GarbledText => star("Disallow: /cafÃ©"),
         Kind::ConflictMarker => star("<<<<<<< HEAD"),
+        Kind::Template => star("{% if live %}"),
         Kind::InvalidComment => star("# robotgate: allow no-index"),
         Kind::DroppedRules => star("Disallow: /cart\n\nUser-agent: Bingbot\nCrawl-delay: 5"),
         Kind::MisspelledAgent => "User-agent: CaludeBot\nDisallow: /\n".into(),
@@ -203,4 +204,29 @@ fn a_raised_size_limit_holds_only_up_to_lints_own() {
     let (status, stdout, stderr) = folder.run("lint small large --size-limit 268435456");
     assert_eq!((status, stdout.as_str()), (2, "small: no findings\n"));
     assert!(stderr.contains("large has over 4194304 bytes, the most that lint reads"), "{stderr}");
+}
+
+#[test]
+fn a_sarif_message_has_no_link_or_placeholder() {
+    let (_, log, _) = run("User-agent: *\nDisallow: [a](//b){1}", "robots.txt --format sarif");
+    let log: Value = serde_json::from_str(&log).unwrap();
+    let message = log["runs"][0]["results"][0]["message"]["text"].as_str().unwrap();
+    assert!(message.contains(r"\[a\](//b){{1}}"), "{message}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_fix_keeps_a_files_attributes_and_leaves_one_with_hard_links_alone() {
+    let text = "User-agent: *\nDissallow: /a\n";
+    let folder = Folder::with_robots(text);
+    let path = folder.path("robots.txt");
+    fs::hard_link(&path, folder.path("twin")).unwrap();
+    let (code, _, stderr) = folder.run("lint robots.txt --fix");
+    assert!(code == 2 && stderr.contains("hard links") && folder.read("twin") == text, "{stderr}");
+
+    fs::remove_file(folder.path("twin")).unwrap();
+    // Some file systems have no attributes, and then none can be lost.
+    let kept = xattr::set(&path, "user.note", b"ours").ok().map(|()| b"ours".to_vec());
+    assert_eq!(folder.run("lint robots.txt --fix").0, 0);
+    assert_eq!(xattr::get(&path, "user.note").unwrap_or_default(), kept);
 }

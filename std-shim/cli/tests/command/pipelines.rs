@@ -59,7 +59,7 @@ const URLS: &str = "http://news/\nhttp://old/2025/a\nhttp://news/art\nhttp://new
 fn a_url_passes_only_if_every_crawler_may_fetch_it() {
     let folder = Folder::with_store();
     for inputs in ["db", "a.warc b.warc"] {
-        let args = format!("filter -a CCBot {inputs} --purpose ai_training --signal ai-train");
+        let args = format!("filter -a CCBot {inputs} --purpose ai_training");
         let run = folder.feed(&format!("{args} --rejects rejects"), URLS);
         assert_eq!((run.code, &*run.stdout), (0, "http://news/\n"));
         assert_eq!(
@@ -72,6 +72,8 @@ fn a_url_passes_only_if_every_crawler_may_fetch_it() {
         let first = json!({
             "url": "http://old/2025/a", "reason": "rule", "agent": "CCBot", "rule": "/2025",
             "line": 2, "status": 200, "captured": captured, "allowed": false, "truncated": false,
+            "agents": ["CCBot"], "group": "named", "robots_url": "http://news/robots.txt",
+            "hash": rejects[1]["hash"].as_str().unwrap(),
         });
         assert_eq!((rejects.len(), &rejects[0]), (5, &first));
         assert_eq!(
@@ -84,8 +86,12 @@ fn a_url_passes_only_if_every_crawler_may_fetch_it() {
     }
     let run = folder.feed("filter -a CCBot -a ClaudeBot --allow-unreachable db", URLS);
     assert_eq!(run.stdout, "http://news/\nhttp://news/blog\nhttp://down/\n");
-    assert!(folder.feed("filter -a CCBot,ClaudeBot db", URLS).stderr.contains("repeat --agent"));
-    assert!(folder.feed("filter -a A db --signal ai_train", URLS).stderr.contains("ai-train"));
+    for signal in ["ai_train", "search,AI-train", "train-ai=no"] {
+        assert_eq!(
+            folder.feed(&format!("filter -a A db --signal {signal}"), "http://news/blog").stdout,
+            ""
+        );
+    }
 }
 
 #[test]
@@ -154,11 +160,23 @@ fn misplaced_and_damaged_stores_are_named() {
     let store = fs::read(folder.path("db")).unwrap();
     folder.write("half", &store[..store.len() / 2]);
     for (args, message) in [
-        ("scan db -a A", "add --summary"),
+        ("lint db", "db is in SQLite format"),
+        ("audit a.warc", "a.warc is in WARC format"),
+        ("diff a.warc db", "is in WARC format"),
+        ("check a.warc A /", "is in WARC format"),
+        ("filter -a CCBot,ClaudeBot db", "several crawlers"),
+        ("filter -a ai_training db", "is a purpose"),
+        ("filter -a A db --signal ai-trian", "`ai-trian` is not a known use"),
+        ("filter -a A db --as-of yesterday", "not an ISO 8601 date"),
+        ("filter -a A db --date-field date", "is for JSON Lines"),
         ("filter -a A db a.warc", "a store must be the only input"),
         ("filter -a A half", "half: the store is damaged"),
         ("filter -a A missing", "cannot read missing"),
-        ("filter -a A db --rejects ./db", "would overwrite"),
+        ("filter -a A db --rejects ./db", "db is in use"),
+        ("filter -a A --rejects a.warc b.warc", "holds something else"),
+        ("filter -a A a.warc --report db", "holds something else"),
+        ("filter -a A . --rejects new", ". is in use"),
+        ("filter -a A db --rejects out --report ./out", "out is in use"),
         ("store a.warc b.warc", "a.warc: this is not a store"),
     ] {
         let run = folder.feed(args, "http://new/");
@@ -195,6 +213,92 @@ fn a_store_is_read_while_it_is_written_and_survives_kills() {
     folder.assert_holds_many();
 }
 
+#[test]
+fn a_store_that_is_killed_while_it_commits_is_built_again_whether_or_not_it_is_deleted() {
+    let folder = Folder::with_store();
+    folder.write_many();
+    let mut random = fastrand::Rng::with_seed(23);
+    for is_deleted in [true, false, true] {
+        let mut writer = folder.command("store db many").spawn().unwrap();
+        while !folder.path("db-journal").exists() && writer.try_wait().unwrap().is_none() {}
+        std::thread::sleep(std::time::Duration::from_millis(random.u64(..300)));
+        writer.kill().unwrap();
+        writer.wait().unwrap();
+        if is_deleted {
+            fs::remove_file(folder.path("db")).unwrap();
+            assert!(folder.feed("store db a.warc b.warc", "").stderr.ends_with("store: 3\n"));
+        }
+    }
+    assert_eq!(folder.feed("store db many", "").code, 0);
+    folder.assert_holds_many();
+}
+
+#[test]
+fn rows_have_dates_and_reports_add_up() {
+    let folder = Folder::with(&[]);
+    let capture =
+        |date, body| json!({ "site": "a", "date": date, "body": body }).to_string() + "\n";
+    folder.write(
+        "t.jsonl",
+        capture("2024-01-01", "User-agent: GPTBot\nDisallow: /") + &capture("2025-01-01", ""),
+    );
+    assert_eq!(folder.feed("store db t.jsonl", "").code, 0);
+    let table = "url,when\nhttp://a/1,2024-06-01\nhttp://a/2,2025-06-01 10:00:00\nhttp://a/3,\n";
+    let flags =
+        "--purpose ai_training --column url --date-field when --rejects rejects --report report";
+    for _again in 0..2 {
+        let run = folder.feed(&format!("filter db {flags}"), table);
+        assert_eq!((run.code, &*run.stdout), (2, "url,when\nhttp://a/2,2025-06-01 10:00:00\n"));
+        assert!(run.stderr.contains("has a bad `when`"), "{}", run.stderr);
+    }
+    let sum = &folder.json("report report report")[0];
+    assert_eq!(
+        json!([sum["rows"], sum["kept"], sum["crawlers"]["GPTBot"]["named"]]),
+        json!([6, 2, 2])
+    );
+    assert_eq!(sum["policy"]["date_field"], "when");
+
+    let why = folder.feed("check db ai_training http://a/1 --as-of 2024-12-31", "");
+    assert!(why.code == 1 && why.stdout.contains("line 2: Disallow: /"), "{}", why.stdout);
+    let sites = folder.json("scan db -a GPTBot --as-of 2024-12-31");
+    let cells = ["origin", "named", "names", "captured", "status"].map(|key| &sites[0][key]);
+    assert_eq!(json!(cells), json!(["http://a", true, ["gptbot"], "2024-01-01T00:00:00Z", null]));
+}
+
+#[test]
+fn rows_in_equal_rows_out_plus_rejects_and_no_disallowed_line_goes_out() {
+    let (folder, mut random) = (Folder::with_store(), fastrand::Rng::with_seed(612));
+    let texts = ["plain", "\"open", "shut\"", "\"both\"", "a \"\" b", "", "NaN", "<b>", "'"];
+    for round in 0..60 {
+        let (flags, header, separator) = [
+            ("--plain", "", ""),
+            ("--column url", "url,text\n", ","),
+            ("--column url", "text\turl\n", "\t"),
+            ("--column 1", "", "\t"),
+            ("--field url", "", "json"),
+        ][round % 5];
+        let mut row = |number| {
+            let path = random.choice(["2025", "open", "2025/../2025", "x/../2025"]).unwrap();
+            let (url, text) =
+                (format!("http://news/{path}?{number}"), random.choice(texts).unwrap());
+            match separator {
+                "" => url + "\n",
+                "json" => format!("{{\"url\":\"{url}\",\"text\":{text}}}\n"),
+                _ if header.starts_with("text") => format!("{text}{separator}{url}\n"),
+                _ => format!("{url}{separator}{text}\n"),
+            }
+        };
+        let rows: String = (0..12).map(&mut row).collect();
+        let run = folder.feed(
+            &format!("filter -a CCBot db --rejects rejects {flags}"),
+            [header, &rows].concat(),
+        );
+        let kept = run.stdout.strip_prefix(header).unwrap();
+        assert_eq!(kept.lines().count() + folder.rejects().len(), 12, "{rows}{}", run.stderr);
+        assert!(!kept.contains("2025"), "{rows}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_store_survives_running_out_of_room() {
@@ -225,7 +329,7 @@ fn what_may_lack_rules_gets_a_warning() {
             "size limit, which may lack rules: 1 (first: http://big/robots.txt)",
         ),
         ("scan big.warc -a A --summary", "size limit, which may lack rules: 1"),
-        ("filter -a A db", "a file cut short, which may lack rules: 1"),
+        ("filter -a A db", "a file past the size limit, which may lack rules: 1"),
         ("scan paths -a A", "no rules, so everything is allowed: 1 (first: paths)"),
     ] {
         let run = folder.feed(args, "http://big/");
@@ -247,14 +351,13 @@ fn a_slip_neither_lets_rows_through_in_silence_nor_destroys_them() {
     let folder = Folder::with_store();
     let url = "http://news/2025\n";
     let overwriting = folder.feed("filter -a CCBot db --rejects stdin", url);
-    assert!(overwriting.code == 2 && overwriting.stderr.contains("would overwrite"));
+    assert!(overwriting.code == 2 && overwriting.stderr.contains("standard stream"));
     assert_eq!(fs::read_to_string(folder.path("stdin")).unwrap(), url);
 
     let missing = folder.feed("filter -a CCBot nowhere.db --allow-unknown", url);
     assert_eq!((missing.code, &*missing.stdout), (2, ""));
     assert_eq!(folder.feed("store empty stdin", "no archive").code, 2);
     assert!(folder.feed("filter -a CCBot empty", url).stderr.contains("holds no site's"));
-    assert!(folder.feed("filter -a ai_training db", url).stderr.contains("use --purpose"));
 
     let sound = "url,text\nhttp://news/a,\"two\nlines, \"\"quoted\"\"\"\n";
     let stray = "http://news/b,\"open\nhttp://news/2025,plain\nhttp://news/c,\"x\"\n";

@@ -56,3 +56,18 @@ fn a_file_needs_a_base_for_relative_addresses() {
     let with = run_with(&["sitemap", "-", "--json", "--base", "https://example.com/"], PAGES, &[]);
     assert_eq!(with.json()[1], json!({"url": "https://example.com/private", "lastmod": null}));
 }
+
+#[test]
+fn a_sitemap_is_fetched_as_politely_as_a_page() {
+    let refused = run(&["sitemap", &site("Sitemap: /private/map.xml").url("")]);
+    assert!(refused.code == 2 && refused.stderr.contains("/private/map.xml"), "{}", refused.stderr);
+    assert!(!refused.stderr.contains("HTML"), "{}", refused.stderr);
+
+    let tries = std::sync::atomic::AtomicU8::new(0);
+    let server = Server::replying(move |target| match target {
+        "/robots.txt" => reply("404 No", ""),
+        _ if tries.fetch_add(1, std::sync::atomic::Ordering::Relaxed) == 0 => reply("429 Slow", ""),
+        _ => reply("200 OK", PAGES),
+    });
+    assert_eq!(run(&["sitemap", &server.url("/map.xml")]).stdout.lines().count(), 2);
+}

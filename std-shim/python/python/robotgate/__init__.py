@@ -18,14 +18,15 @@ from robotgate._native import (
     Rules,
     Verdict,
     __version__,
+    add_reports,
     check,
     crawlers,
     responses,
     robots_url,
     scan,
-    store,
     summary,
 )
+from robotgate._store import store
 from robotgate._types import (
     Change,
     Crawler,
@@ -65,6 +66,7 @@ __all__ = [
     "Verdict",
     "VisitTime",
     "__version__",
+    "add_reports",
     "check",
     "crawlers",
     "responses",

@@ -2,94 +2,87 @@
 
 from __future__ import annotations
 
-import re
 import warnings
 from dataclasses import asdict
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from robotgate._native import Agent, Judge, crawlers
-from robotgate._types import Settings
+from robotgate._native import Agent, Judge
+from robotgate._store import arrow, sort_sources
+from robotgate._types import Settings, Sources
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     import pyarrow as pa
 
-    from robotgate._native import _Dialect, _OnError, _Source, _Url
+    from robotgate._native import _Date, _Dialect, _OnError, _Sources, _Url
     from robotgate._types import Decision
 
 # The store is read once for this many URLs.
 _BATCH_ROWS = 65_536
 
-_PICKLE_FORMAT = 1
-_USUAL_SIGNALS = ("ai-train", "ai-input", "search", "train-ai", "train-genai", "bots")
+_PICKLE_FORMAT = 2
 
 
-def choose_agents(
-    agent: str | Agent | Iterable[str | Agent], purpose: str | Iterable[str]
-) -> list[str | Agent]:
-    """Return the given agents, and then every known crawler with one of the purposes."""
-    agents: list[str | Agent] = [agent] if isinstance(agent, str | Agent) else list(agent)
-    known = {crawler.name.lower() for crawler in crawlers()}
-    known_purposes = {crawler.purpose for crawler in crawlers()}
-    for names in (given for given in agents if isinstance(given, str)):
-        if sum(name in known for name in re.split("[,; ]", names.lower())) > 1:
-            warnings.warn(
-                f"{names!r} is read as one crawler, and a comma list as its fallback order: "
-                "to heed several crawlers, pass a list",
-                stacklevel=3,
-            )
-        elif names in known_purposes:
-            warnings.warn(f"{names!r} is taken for a crawler's name: use purpose=", stacklevel=3)
-    purposes = {purpose} if isinstance(purpose, str) else set(purpose)
-    if unknown := purposes - known_purposes:
-        choices = ", ".join(sorted(known_purposes))
-        raise ValueError(f"no crawler has the purpose {unknown.pop()!r}: choose from {choices}")
-    agents += [crawler.name for crawler in crawlers() if crawler.purpose in purposes]
-    if not agents:
-        raise ValueError("a filter needs at least one agent or purpose")
-    return agents
-
-
-def choose_signals(signal: str | Iterable[str]) -> list[str]:
-    """Return the uses to ask about, and warn of one that may be misspelt."""
-    keys = [signal] if isinstance(signal, str) else list(signal)
-    for key in keys:
-        if key.lower() not in _USUAL_SIGNALS:
-            usual = ", ".join(_USUAL_SIGNALS)
-            warnings.warn(f"sites seldom signal {key!r}; the usual uses are {usual}", stacklevel=3)
-    return keys
+def settings(
+    agent: str | Agent | Iterable[str | Agent] = (),
+    *,
+    purpose: str | Iterable[str] = (),
+    signal: str | Iterable[str] = (),
+    **others: Any,
+) -> Settings:
+    """Return the settings for the keywords of a `Filter`."""
+    return Settings(
+        agents=[agent] if isinstance(agent, str | Agent) else list(agent),
+        purposes=[purpose] if isinstance(purpose, str) else list(purpose),
+        signals=[signal] if isinstance(signal, str) else list(signal),
+        **others,
+    )
 
 
 class Filter:
     """Passes a URL only if every agent may fetch it, as `robotgate filter` does.
 
-    `sources` is one store, or WARC archives. A damaged record raises `ArchiveError`, unless
-    `on_error` is given to take it. Threads can share a filter. Its pickle holds the store's path,
-    or all that it read from archives.
+    `sources` is one store, or whatever `robotgate.store` takes. A damaged record raises
+    `ArchiveError`, unless `on_error` is given to take it. Threads can share a filter. Its pickle
+    holds the store's path, or all that it read from other sources.
     """
 
     __module__ = "robotgate"
 
+    _date_field: str | None = None
+
     def __init__(
         self,
-        sources: _Source | Iterable[_Source],
+        sources: _Sources,
         agent: str | Agent | Iterable[str | Agent] = (),
         *,
         purpose: str | Iterable[str] = (),
         signal: str | Iterable[str] = (),
+        as_of: _Date | None = None,
         allow_unknown: bool = False,
+        allow_twins: bool = False,
         allow_unreachable: bool = False,
         dialect: _Dialect = "lenient",
         size_limit: int | None = None,
         on_error: _OnError | None = None,
     ) -> None:
-        agents, signals = choose_agents(agent, purpose), choose_signals(signal)
-        self._settings = Settings(
-            agents, signals, allow_unknown, allow_unreachable, dialect, size_limit
+        self._settings = settings(
+            agent,
+            purpose=purpose,
+            signal=signal,
+            as_of=as_of,
+            allow_unknown=allow_unknown,
+            allow_twins=allow_twins,
+            allow_unreachable=allow_unreachable,
+            dialect=dialect,
+            size_limit=size_limit,
         )
-        self._judge = Judge.of_sources(self._settings, sources, on_error)
+        self._judge = Judge.of_sources(self._settings, sort_sources(sources, on_error))
+        if self._judge.count_origins() == 0:
+            message = "the sources hold no site's robots.txt, so every origin is unknown"
+            warnings.warn(message, stacklevel=2)
 
     def is_allowed(self, url: _Url) -> bool | None:
         """Say whether `url` passes, or return `None` if it is held back as its origin is unknown.
@@ -108,20 +101,34 @@ class Filter:
             answers += self._judge.are_allowed(batch)
         return answers
 
-    def check(self, url: _Url) -> Decision:
-        """Say whether `url` passes, and why."""
-        return self._judge.check(url)
+    def check(self, url: _Url, date: _Date | None = None) -> Decision:
+        """Say whether `url` passes, and why. With a `date`, the file in effect then counts too."""
+        dates = None if date is None else [date]
+        self._note_dates(None if date is None else "date")
+        return cast("Decision", self._judge.check([url], dates, only_rejects=False)[0])
 
-    def check_all(self, urls: Iterable[object]) -> pa.Table:
+    def check_all(self, urls: Iterable[object], dates: Iterable[object] | None = None) -> pa.Table:
         """Judge a column from pyarrow, Polars or pandas, without holding the GIL. It needs pyarrow.
 
         The table has a row for each URL, and a column for each field of a `Decision`.
         """
-        try:
-            from robotgate._arrow import check_all
-        except ImportError as error:
-            raise ImportError("check_all needs pyarrow: install robotgate[arrow]") from error
-        return check_all(self._judge, urls)
+        self._note_dates(None if dates is None else "dates")
+        return arrow().check_all(self._judge, urls, dates)
+
+    def split(
+        self, table: object, column: str = "url", *, date_column: str | None = None
+    ) -> tuple[pa.Table, pa.Table]:
+        """Return the rows of any Arrow table that pass, and the rejects with a struct `decision`."""
+        self._note_dates(date_column)
+        kept, rejects = arrow().split(self._judge, table, column, date_column)
+        return kept, rejects
+
+    def report(self) -> dict[str, Any]:
+        """Return the policy, and the counts of all that this object has judged. A copy starts at 0."""
+        return self._judge.report(self._date_field)
+
+    def _note_dates(self, field: str | None) -> None:
+        self._date_field = field or self._date_field
 
     def __getstate__(self) -> dict[str, Any]:
         saved = self._judge.saved()
@@ -129,10 +136,26 @@ class Filter:
         return {"format": _PICKLE_FORMAT, "store": store, "settings": asdict(self._settings)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["format"] != _PICKLE_FORMAT:
+        if state["format"] > _PICKLE_FORMAT:
             raise ValueError(f"the filter has format {state['format']}: it needs a newer robotgate")
-        self._settings = Settings(**state["settings"])
+        given = state["settings"] if state["format"] > 1 else _from_format_1(state["settings"])
+        self._settings = Settings(**given)
         if isinstance(state["store"], bytes):
             self._judge = Judge.of_image(self._settings, state["store"])
         else:
-            self._judge = Judge.of_sources(self._settings, state["store"], None)
+            self._judge = Judge.of_sources(self._settings, Sources([state["store"]], []))
+
+
+def _from_format_1(given: dict[str, Any]) -> dict[str, Any]:
+    """Keep the meaning of agents and signals that are now refused as slips."""
+
+    def usable(agent: str | Agent) -> str | Agent:
+        if isinstance(agent, str):
+            try:
+                Agent(agent)
+            except ValueError:
+                return Agent(agent, exact=True)
+        return agent
+
+    agents, signals = map(usable, given["agents"]), (f"{key}=no" for key in given["signals"])
+    return given | {"agents": list(agents), "signals": list(signals)}

@@ -1,8 +1,9 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
 from ipaddress import IPv4Address, IPv6Address
 from os import PathLike
 from pathlib import Path
-from typing import Literal, Protocol, TypeAlias, final, type_check_only
+from typing import Any, Literal, Protocol, TypeAlias, final, type_check_only
 
 from typing_extensions import Self
 
@@ -18,6 +19,7 @@ from robotgate._types import (
     Row,
     Settings,
     Share,
+    Sources,
     Tags,
     VisitTime,
 )
@@ -42,13 +44,15 @@ __all__ = [
     "Verdict",
     "Walk",
     "__version__",
+    "add_reports",
+    "add_to_store",
     "check",
     "crawlers",
+    "family",
     "records",
     "responses",
     "robots_url",
     "scan",
-    "store",
     "summary",
 ]
 
@@ -65,11 +69,17 @@ class _UrlObject(Protocol):
     @property
     def path(self) -> object: ...
 
+@type_check_only
+class _Table(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
 _Text: TypeAlias = str | bytes | bytearray
 _Url: TypeAlias = _Text | _UrlObject
 _Outcome: TypeAlias = Literal["found", "unavailable", "unreachable", "last_good_copy", "given_up"]
 _Dialect: TypeAlias = Literal["lenient", "strict", "google"]
 _Source: TypeAlias = str | PathLike[str] | _BinaryFile
+_Sources: TypeAlias = _Source | _Table | Iterable[_Source | _Table]
+_Date: TypeAlias = str | date
 _OnError: TypeAlias = Callable[[ArchiveError], object]
 
 @final
@@ -260,6 +270,7 @@ class Cache:
         size_limit: int | None,
         policy: tuple[bool, bool, bool, bool],
     ) -> Self: ...
+    def recall(self, agent: str | Agent, url: _Url, now: int) -> Answer | None: ...
     def look_up(self, agent: str | Agent, url: _Url, now: int) -> Answer | Refresh: ...
     def report(self, refresh: Refresh, reply: object, now: int) -> Answer | Refresh: ...
     def forget(self, url: _Url) -> None: ...
@@ -312,8 +323,10 @@ class ArchiveError(ValueError):
 def responses(source: _Source, *, on_error: _OnError | None = None) -> Iterator[Response]: ...
 def scan(
     source: _Source,
-    agents: str | Agent | Iterable[str | Agent],
+    agents: str | Agent | Iterable[str | Agent] | None = None,
     *,
+    purpose: str | Iterable[str] | None = None,
+    as_of: _Date | None = None,
     path: str = "/",
     dialect: _Dialect = "lenient",
     size_limit: int | None = None,
@@ -322,32 +335,33 @@ def scan(
 ) -> Iterator[Row]: ...
 def summary(
     sources: _Source | Iterable[_Source],
-    agents: str | Agent | Iterable[str | Agent],
+    agents: str | Agent | Iterable[str | Agent] | None = None,
     *,
+    purpose: str | Iterable[str] | None = None,
+    as_of: _Date | None = None,
     path: str = "/",
     dialect: _Dialect = "lenient",
     size_limit: int | None = None,
     on_error: _OnError | None = None,
 ) -> list[Share]: ...
-def store(
-    path: str | PathLike[str],
-    sources: _Source | Iterable[_Source],
-    *,
-    on_error: _OnError | None = None,
-) -> int: ...
+def add_to_store(path: str | PathLike[str], sources: Sources) -> int: ...
+def add_reports(reports: Iterable[dict[str, Any]]) -> dict[str, Any]: ...
+def family(origin: str) -> str: ...
 def records(source: _Source, name: str, on_error: _OnError) -> Iterator[dict[str, object]]: ...
 
 @final
 class Judge:
     @staticmethod
-    def of_sources(
-        settings: Settings, sources: _Source | Iterable[_Source], on_error: _OnError | None
-    ) -> Judge: ...
+    def of_sources(settings: Settings, sources: Sources) -> Judge: ...
     @staticmethod
     def of_image(settings: Settings, image: bytes) -> Judge: ...
-    @staticmethod
-    def of_sites(settings: Settings, sites: list[dict[str, object]]) -> Judge: ...
+    def count_origins(self) -> int: ...
     def saved(self) -> Path | bytes: ...
-    def check(self, url: _Url) -> Decision: ...
+    def report(self, date_field: str | None) -> dict[str, Any]: ...
+    def check(
+        self, urls: Sequence[_Url | None], dates: Sequence[object] | None, only_rejects: bool
+    ) -> list[Decision | None]: ...
     def are_allowed(self, urls: list[_Url | None]) -> list[bool | None]: ...
-    def check_column(self, offsets: bytes, data: bytes) -> bytes: ...
+    def check_column(
+        self, urls: tuple[bytes, bytes], dates: tuple[bytes, bytes] | None
+    ) -> bytes: ...

@@ -3,7 +3,7 @@
 Only those that Protego has are tuples. The rest can gain a field without breaking any unpacking.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import time
 from typing import Any, Literal, NamedTuple, TypedDict
@@ -32,6 +32,11 @@ class Record:
     line: int
     field: str
     value: str
+
+
+def _freeze(value: object, *lists: str) -> None:
+    for name in lists:
+        object.__setattr__(value, name, tuple(getattr(value, name)))
 
 
 def _span(span: dict[str, int]) -> tuple[int, int]:
@@ -129,6 +134,7 @@ class Crawler:
     name: str
     operator: str
     purpose: str
+    purposes: tuple[str, ...]
     fallbacks: tuple[str, ...]
     follows_star: bool
     dialect: str
@@ -136,7 +142,7 @@ class Crawler:
     confirmed: bool
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "fallbacks", tuple(self.fallbacks))
+        _freeze(self, "purposes", "fallbacks")
 
 
 @dataclass(frozen=True)
@@ -163,6 +169,13 @@ class Decision:
     status: int | None
     captured: str | None
     truncated: bool
+    agents: tuple[str, ...]
+    group: Literal["named", "star"] | None
+    robots_url: str | None
+    hash: str | None
+
+    def __post_init__(self) -> None:
+        _freeze(self, "agents")
 
     def __bool__(self) -> bool:
         return self.allowed
@@ -173,15 +186,33 @@ class Settings:
     """Everything about a filter but its store."""
 
     agents: Sequence[object]
-    signals: list[str]
-    allow_unknown: bool
-    allow_unreachable: bool
-    dialect: str
-    size_limit: int | None
+    signals: Sequence[str]
+    purposes: Sequence[str] = ()
+    as_of: object = None
+    allow_unknown: bool = False
+    allow_twins: bool = False
+    allow_unreachable: bool = False
+    dialect: str = "lenient"
+    size_limit: int | None = None
 
 
-class Row(TypedDict):
-    """What one response means for one agent: a line of `robotgate scan`."""
+@dataclass(frozen=True)
+class Sources:
+    """Files for the native module to read, and tables that come to it as named lists of rows."""
+
+    files: list[object]
+    tables: list[tuple[str, Iterable[list[dict[str, Any]]]]]
+    on_error: object = None
+
+
+class _SiteColumns(TypedDict, total=False):
+    origin: str
+    captured: str | None
+    names: list[str]
+
+
+class Row(_SiteColumns):
+    """What one response, or one site of a store, means for one agent: a line of `robotgate scan`."""
 
     source: str
     url: str | None

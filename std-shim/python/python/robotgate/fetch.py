@@ -20,9 +20,21 @@ from robotgate._http import Response
 from robotgate._native import Agent, Answer, Entry, LeftOut, Request, SitemapError, robots_url
 
 if TYPE_CHECKING:
-    from robotgate._native import _Dialect, _Url
+    from robotgate._native import Refresh, _Dialect, _Url
 
 __all__ = ["Answer", "Cache", "Pacer", "Request", "Response", "Sitemaps"]
+
+
+class _Locks:
+    """A lock for each key, for as long as anybody holds it or waits for it."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[object, Any] = WeakValueDictionary()
+        self._own = threading.Lock()
+
+    def get(self, key: object, make: Callable[[], object]) -> Any:
+        with self._own:
+            return self._locks.setdefault(key, make())
 
 
 class Cache:
@@ -49,38 +61,43 @@ class Cache:
         self._cache = _native.Cache(max_bytes, store, dialect, size_limit, policy)
         self._clock = clock
         self._private_redirects = private_redirects
-        self._locks: WeakValueDictionary[object, Any] = WeakValueDictionary()
-        self._locks_lock = threading.Lock()
+        self._has_store = store is not None
+        self._locks = _Locks()
 
     def check(self, agent: str | Agent, url: _Url, send: _http.Send) -> Answer:
         """Say whether `agent` may fetch `url`. A fetch that fails is an answer, not an error."""
-        if isinstance(step := self._cache.look_up(agent, url, self._now()), Answer):
-            return step
-        with self._lock(robots_url(url), threading.Lock()):
+        if (answer := self._cache.recall(agent, url, self._now())) is not None:
+            return answer
+        with self._locks.get(robots_url(url), threading.Lock):
             step = self._cache.look_up(agent, url, self._now())
             while not isinstance(step, Answer):
-                reply = _http.exchange(send, step.request, self._private_redirects)
+                reply = _http.exchange(send, step.request, self._guard(url))
                 step = self._cache.report(step, reply, self._now())
             return step
 
     async def check_async(self, agent: str | Agent, url: _Url, send: _http.AsyncSend) -> Answer:
         """Do as `check` does, on asyncio. It is safe to cancel."""
-        if isinstance(step := self._cache.look_up(agent, url, self._now()), Answer):
-            return step
-        async with self._lock((asyncio.get_running_loop(), robots_url(url)), asyncio.Lock()):
-            step = self._cache.look_up(agent, url, self._now())
+        if (answer := self._cache.recall(agent, url, self._now())) is not None:
+            return answer
+        async with self._locks.get((asyncio.get_running_loop(), robots_url(url)), asyncio.Lock):
+            step = await self._off_loop(self._cache.look_up, agent, url)
             while not isinstance(step, Answer):
-                reply = await _http.exchange_async(send, step.request, self._private_redirects)
-                step = self._cache.report(step, reply, self._now())
+                reply = await _http.exchange_async(send, step.request, self._guard(url))
+                step = await self._off_loop(self._cache.report, step, reply)
             return step
 
     def forget(self, url: _Url) -> None:
         """Drop all that is known of a URL's origin, so that the next check fetches afresh."""
         self._cache.forget(url)
 
-    def _lock(self, key: object, new: object) -> Any:
-        with self._locks_lock:
-            return self._locks.setdefault(key, new)
+    async def _off_loop(self, call: Callable[..., Answer | Refresh], *args: object) -> Answer | Refresh:
+        # Another process may have the store locked.
+        if self._has_store:
+            return await asyncio.to_thread(call, *args, self._now())
+        return call(*args, self._now())
+
+    def _guard(self, url: _Url) -> str | None:
+        return None if self._private_redirects else robots_url(url)
 
     def _now(self) -> int:
         return int(self._clock())
@@ -89,16 +106,20 @@ class Cache:
 class Pacer:
     """Spaces the requests to each origin by its crawl delay, request rate and `Retry-After`.
 
-    A site that asks for no gap gets `default_gap` seconds. One that asks for more than `cap` gets
+    Every site gets a gap of at least `default_gap` seconds. One that asks for more than `cap` gets
     that, with a warning.
     """
 
     def __init__(self, *, default_gap: float = 1, cap: float = 300) -> None:
         self._pacer = _native.Pacer(default_gap, cap)
         self._cap = cap
+        # Waiters queue for each origin, so that a turn wakes only one.
+        self._queues = _Locks()
 
     def take_turn(self, answer: Answer) -> float:
         """Take the turn for one request and return 0, or return the seconds until it may come."""
+        if not answer:
+            raise ValueError(f"{answer.url} is disallowed, so it gets no turn")
         seconds, is_capped = self._pacer.take_turn(answer) or (0, False)
         if is_capped:
             origin = robots_url(answer.url).removesuffix("/robots.txt")
@@ -108,13 +129,16 @@ class Pacer:
 
     def wait(self, answer: Answer) -> None:
         """Sleep until a request for the answer's URL may be made, and take that turn."""
-        while seconds := self.take_turn(answer):
-            time.sleep(seconds)
+        with self._queues.get(robots_url(answer.url), threading.Lock):
+            while seconds := self.take_turn(answer):
+                time.sleep(seconds)
 
     async def wait_async(self, answer: Answer) -> None:
         """Do as `wait` does, on asyncio. A wait that is cancelled takes no turn."""
-        while seconds := self.take_turn(answer):
-            await asyncio.sleep(seconds)
+        key = asyncio.get_running_loop(), robots_url(answer.url)
+        async with self._queues.get(key, asyncio.Lock):
+            while seconds := self.take_turn(answer):
+                await asyncio.sleep(seconds)
 
     def report(self, answer: Answer, response: object) -> bool:
         """Take the response to that request. Return whether the site said to try again later."""
@@ -138,7 +162,8 @@ class Sitemaps:
     ) -> None:
         self._start, self._walk = start, _native.Walk(start)
         self._send, self._on_error = send, on_error
-        self._private_redirects = private_redirects
+        site = robots_url(start.url if isinstance(start, Answer) else start)
+        self._guard = None if private_redirects else site
 
     @property
     def left_out(self) -> LeftOut:
@@ -151,7 +176,7 @@ class Sitemaps:
             if isinstance(step, Entry):
                 yield step
             else:
-                walk.report(_http.exchange(self._send, step, self._private_redirects))
+                walk.report(_http.exchange(self._send, step, self._guard))
 
     async def __aiter__(self) -> AsyncIterator[Entry]:
         walk = self._walk = _native.Walk(self._start)
@@ -159,7 +184,7 @@ class Sitemaps:
             if isinstance(step, Entry):
                 yield step
             else:
-                walk.report(await _http.exchange_async(self._send, step, self._private_redirects))
+                walk.report(await _http.exchange_async(self._send, step, self._guard))
 
     def _steps(self, walk: _native.Walk) -> Iterator[Entry | Request]:
         faults: list[SitemapError] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import socket
 import urllib.error
 import urllib.request
 import urllib.robotparser
@@ -37,7 +38,7 @@ class RobotFileParser(urllib.robotparser.RobotFileParser):
     def read(self) -> None:
         """Fetch the file with `urlopen`, which raises if the site cannot be reached."""
         try:
-            response = urllib.request.urlopen(self.url)
+            response = urllib.request.urlopen(self.url, timeout=socket.getdefaulttimeout() or 30)
         except urllib.error.HTTPError as error:
             response = error
         with response:

@@ -18,7 +18,8 @@ from pyspark.sql.functions import col, collect_set
 from pyspark.sql.pandas.types import from_arrow_schema
 
 import robotgate
-from robotgate._join import CAPTURES, FORMAT, check_all
+from robotgate._arrow import CAPTURES, CAPTURES_FORMAT
+from robotgate._join import check_all
 from robotgate._native import records
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ def captures(
     """
 
     def read(source: _Source, name: str, report: Callable[[Exception], None]) -> Iterable[_Row]:
-        return (record | {"format": FORMAT} for record in records(source, name, report))
+        return (record | {"format": CAPTURES_FORMAT} for record in records(source, name, report))
 
     return _spread(spark, _locate(archives, base), read, CAPTURES, errors)
 

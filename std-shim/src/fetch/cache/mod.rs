@@ -155,7 +155,7 @@ impl Cache {
         url: &str,
         mut send: impl FnMut(Request) -> Response,
     ) -> Result<Answer, OriginError> {
-        if let Some(answer) = self.hit(agent, url) {
+        if let Some(answer) = self.recall(agent, url) {
             return Ok(answer);
         }
         pollster::block_on(self.miss(agent, url, |request| ready(send(request))))
@@ -171,7 +171,7 @@ impl Cache {
         url: &str,
         send: impl FnMut(Request) -> F,
     ) -> Result<Answer, OriginError> {
-        match self.hit(agent, url) {
+        match self.recall(agent, url) {
             Some(answer) => Ok(answer),
             // Boxed, so that a hit does not move this large future about.
             None => Box::pin(self.miss(agent, url, send)).await,
@@ -184,7 +184,7 @@ impl Cache {
     /// # Errors
     /// If the URL has no origin.
     pub fn look_up(&self, agent: &Agent, url: &str) -> Result<Lookup, OriginError> {
-        if let Some(answer) = self.hit(agent, url) {
+        if let Some(answer) = self.recall(agent, url) {
             return Ok(Lookup::Answer(answer));
         }
         let origin = OriginBuf::of(url)?;
@@ -205,7 +205,7 @@ impl Cache {
         Lookup::Answer(self.keep(site, &refresh.agent, &refresh.url))
     }
 
-    /// Forgets all about an origin, in the store too, so that the next question fetches afresh.
+    /// Forgets an origin, so that the next question fetches afresh. A store keeps its file as history.
     ///
     /// # Errors
     /// If the store cannot be written.
@@ -223,9 +223,10 @@ impl Cache {
         self.entries.weight().try_into().unwrap_or(usize::MAX)
     }
 
-    /// Most URLs spell their origin canonically. Keys are canonical, so text that equals one
-    /// needs no parsing.
-    fn hit(&self, agent: &Agent, url: &str) -> Option<Answer> {
+    /// The answer, if it is in memory and the URL spells its origin canonically, as most do. Keys are
+    /// canonical, so such a URL needs no parsing.
+    #[doc(hidden)]
+    pub fn recall(&self, agent: &Agent, url: &str) -> Option<Answer> {
         let (path_start, _) = url.bytes().enumerate().filter(|&(_, b)| b == b'/').nth(2)?;
         let entry = self.entries.get(&url[..path_start])?;
         let now = self.now();

@@ -36,7 +36,8 @@ pub(super) struct Site {
 pub(in crate::fetch) struct File {
     pub(in crate::fetch) robots: Arc<Robots>,
     /// The bytes before any conversion or cut, if a store wants them.
-    pub(super) served: Option<Arc<[u8]>>,
+    #[cfg(feature = "store")]
+    pub(super) served: Option<Arc<crate::store::Body>>,
     pub(in crate::fetch) url: Box<str>,
     pub(super) etag: Option<Box<str>>,
     pub(super) last_modified: Option<Box<str>>,
@@ -152,22 +153,17 @@ impl Refresh {
         let served = &body[..body.len().min(self.request.body_limit())];
         File {
             robots: Arc::new(Robots::parse_with(served, &settings.options)),
-            served: settings.has_store().then(|| served.into()),
+            #[cfg(feature = "store")]
+            served: settings.store.as_ref().map(|_| {
+                // A client that stops at the limit may not say whether more was to come.
+                let is_cut = response.is_truncated() || served.len() >= self.request.body_limit();
+                crate::store::Body::new(served.into(), is_cut).into()
+            }),
             url: self.request.url().into(),
             etag: validator("etag").map(Into::into),
             last_modified: validator("last-modified").map(Into::into),
             is_from_public: self.request.is_from_public(response),
         }
-    }
-}
-
-impl Settings {
-    #[cfg_attr(not(feature = "store"), expect(clippy::unused_self))]
-    fn has_store(&self) -> bool {
-        #[cfg(feature = "store")]
-        return self.store.is_some();
-        #[cfg(not(feature = "store"))]
-        false
     }
 }
 
@@ -181,7 +177,10 @@ impl Site {
         let length = |text: &Option<Box<str>>| text.as_deref().map_or(0, str::len);
         let redirects = self.redirects.iter().map(|it| size_of_val(it) + it.url.len());
         let copy = self.copy.as_ref().map_or(0, |file| {
-            let text = file.robots.heap_size() + file.served.as_ref().map_or(0, |it| it.len());
+            let text = file.robots.heap_size();
+            #[cfg(feature = "store")]
+            let text =
+                text + file.served.as_ref().map_or(0, |it| size_of_val(&**it) + it.bytes().len());
             let source = file.url.len() + length(&file.etag) + length(&file.last_modified);
             size_of::<File>() + size_of::<Robots>() + text + source
         });

@@ -35,7 +35,7 @@ impl Site {
         let value = |name| values(name).next();
 
         let copy = entry.body.filter(|_| entry.state.has_copy()).map(|body| File {
-            robots: Arc::new(Robots::parse_with(&body, &settings.options)),
+            robots: Arc::new(Robots::parse_with(body.bytes(), &settings.options)),
             served: Some(body.into()),
             url: value("url").map_or_else(|| origin.robots_url().into(), Into::into),
             etag: value("etag").map(Into::into),
@@ -81,7 +81,7 @@ impl Site {
             state: self.state,
             time: (settings.clock)(),
             status: self.status,
-            body: self.copy.as_ref().and_then(|file| file.served.as_deref()).map(Into::into),
+            body: self.copy.as_ref().and_then(|file| file.served.as_deref()).cloned(),
             details: lines.join("\n").into(),
         };
         store.put(&self.origin, &entry).map_err(|error| error.to_string())

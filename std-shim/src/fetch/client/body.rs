@@ -57,15 +57,17 @@ impl<'a> Body<'a> {
         })?;
         let is_truncated = match (ending, decoded.end) {
             (Ending::Complete, End::Unmarked | End::Whole)
-            | (Ending::Unconfirmed(_), End::Whole) => false,
-            _ if decoded.bytes.len() >= self.limit.of(&decoded.bytes) => true,
-            (Ending::Unconfirmed(fault) | Ending::BrokeOff(fault), _) => return Err(fault),
-            (Ending::Complete, _) => return Err(broken("the compressed data broke off")),
-            (Ending::Stopped, _) => {
-                return Err(broken("the compressed data is far longer than its text"));
-            }
+            | (Ending::Unconfirmed(_), End::Whole) => Ok(false),
+            _ if decoded.bytes.len() >= self.limit.of(&decoded.bytes) => Ok(true),
+            (Ending::Unconfirmed(fault) | Ending::BrokeOff(fault), _) => Err(fault),
+            (Ending::Complete, _) => Err(broken("the compressed data broke off")),
+            (Ending::Stopped, _) => Err(broken("the compressed data is far longer than its text")),
         };
-        Ok((decoded.bytes.into_owned(), is_truncated))
+        let bytes = decoded.bytes.into_owned();
+        match is_truncated {
+            Ok(is_truncated) => Ok((bytes, is_truncated)),
+            Err(fault) => Err(Fault { start: bytes, ..fault }),
+        }
     }
 }
 

@@ -110,11 +110,13 @@ impl Error for VisitError {}
 pub(super) struct Fault {
     pub(super) failure: Failure,
     pub(super) detail: String,
+    /// As much of the body as came, decoded.
+    pub(super) start: Vec<u8>,
 }
 
 impl Fault {
     pub(super) fn new(failure: Failure, detail: impl fmt::Display) -> Self {
-        Self { failure, detail: detail.to_string() }
+        Self { failure, detail: detail.to_string(), start: Vec::new() }
     }
 
     pub(super) fn connection(detail: impl fmt::Display) -> Self {

@@ -219,7 +219,7 @@ impl Client {
         let late = || format!("no whole answer within {:?}", self.0.timeout);
         match timeout(time, exchange).await {
             Ok(Ok(response)) => response,
-            Ok(Err(Fault { failure, detail })) => Response::failure(failure, detail),
+            Ok(Err(it)) => Response::failure(it.failure, it.detail).with_body(it.start),
             Err(_) => Response::failure(Failure::Timeout, late()),
         }
     }

@@ -80,13 +80,14 @@ pub(super) fn records(text: &[u8], options: &Options) -> Vec<Record> {
             _ => lines.last_mut().unwrap().push(byte),
         }
     }
-    if counted.len() < text.len() {
-        lines.pop();
-    }
+    let cut_line = (counted.len() < text.len()).then_some(lines.len());
     let mut records = Vec::new();
     for (line, text) in (1..).zip(&lines) {
-        let found =
-            parts(text, options.dialect()).into_iter().filter_map(|it| read(it, options.dialect()));
+        let mut parts = parts(text, options.dialect());
+        if cut_line == Some(line) {
+            parts.pop();
+        }
+        let found = parts.into_iter().filter_map(|it| read(it, options.dialect()));
         records.extend(found.map(|(kind, value)| Record { kind, value: value.to_vec(), line }));
     }
     records

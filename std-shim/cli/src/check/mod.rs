@@ -1,5 +1,7 @@
 //! `robotgate check`: verdicts from a file.
 
+mod stored;
+
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -10,6 +12,8 @@ use std::{iter, mem};
 use anyhow::{Result, ensure};
 use robotgate::analysis::owner::check_as_requested;
 use robotgate::origin::OriginBuf;
+use robotgate::scan::Inputs;
+use robotgate::store::Date;
 use robotgate::{Agent, Dialect, Reason, Verdict, text};
 use serde::Serialize;
 
@@ -24,6 +28,7 @@ Examples:
   robotgate check robots.txt NewsBot,ExampleBot --json < urls.txt
   robotgate check robots.txt Googlebot --column Address < crawl.csv
   robotgate check robots.txt GPTBot -a ClaudeBot /admin/ --expect disallowed
+  robotgate check crawl.db ai_training https://example.com/news/1
   cat robots.txt | robotgate check - Googlebot /private --dialect strict
 
 Exit status: 0 if every URL is allowed, 1 if any is disallowed, 2 on an error.
@@ -33,10 +38,10 @@ With --expect: 0 if every verdict is as expected, 1 if any is not.";
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The robots.txt file, - for standard input, or a site's URL
+    /// The robots.txt file, - for standard input, a site's URL, or a store
     file: PathBuf,
 
-    /// The crawler's name, or a comma list of names in fallback order
+    /// The crawler's name, or a comma list of names in fallback order. With a store, it can be a purpose
     agent: String,
 
     /// Whole URLs, or paths that start with /. Without any, one a line from standard input
@@ -50,6 +55,10 @@ pub(crate) struct Args {
     /// Exit 1 unless every verdict is this one [default: allowed]
     #[arg(long, value_name = "VERDICT")]
     expect: Option<Expected>,
+
+    /// With a store, ignore the captures that are later than this date
+    #[arg(long, value_name = "DATE")]
+    as_of: Option<Date>,
 
     #[command(flatten)]
     layout: Layout,
@@ -74,6 +83,10 @@ enum Expected {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
+    if let Some(store) = Inputs::new([&args.file]).store()? {
+        return stored::run(args, store);
+    }
+    ensure!(args.as_of.is_none(), "--as-of is for a store");
     let names: Vec<_> = iter::once(&args.agent).chain(&args.more_agents).collect();
     let agents: Vec<_> =
         names.iter().map(|names| args.agent_flags.agent(names)).collect::<Result<_>>()?;
