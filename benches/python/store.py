@@ -1,14 +1,13 @@
-"""Builds stores of a made-up crawl, and times and weighs `robotgate filter` on them."""
+"""Builds stores of a made-up crawl, and times and weighs the commands that use them."""
 
 import argparse
 import csv
 import gzip
 import json
 import random
+import re
 import sqlite3
-import tarfile
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -18,73 +17,67 @@ from protego import Protego
 from timing import Command, Cost, run
 from warcio.archiveiterator import ArchiveIterator
 
+# The crawlers of Apertus's filter.
 TWELVE = [
-    *("GPTBot", "CCBot", "ClaudeBot", "Google-Extended", "Applebot-Extended", "Bytespider"),
-    *("Meta-ExternalAgent", "Amazonbot", "AI2Bot", "PerplexityBot", "cohere-ai", "Diffbot"),
+    *("AI2Bot", "Applebot-Extended", "Bytespider", "CCBot", "ClaudeBot", "Diffbot", "FacebookBot"),
+    *(
+        "cohere-training-data-crawler",
+        "Meta-ExternalAgent",
+        "Google-Extended",
+        "GPTBot",
+        "PanguBot",
+    ),
 ]
-RANDOM_URLS = 200_000
-PROTEGO_URLS = 3000
-GROUPED_SITES = 10_000
+URLS = 1_000_000
+PROTEGO_URLS = 20_000
 URLS_PER_SITE = 100
-RUNS = 2
+RUNS = 3
 
 
 class Crawl:
-    """Origins with the statuses of a real archive, and the files and paths of the corpus.
+    """Origins with the statuses and files of a real archive, and the real paths of the corpus.
 
-    Where the archive has a file for the first time, the origin's file is made unlike any other.
+    So that files are shared about as often as in the archive, 40% of those that disallow a path get
+    a rule of their own, and 70% of the others a sitemap of their own.
     """
 
     def __init__(self, corpus: Path) -> None:
-        with tarfile.open(corpus / "robots.tar.gz") as tar:
-            entries = ((it.name, tar.extractfile(it)) for it in tar if it.isfile())
-            files = {name: it.read() for name, it in entries if it and name.startswith("robots/")}
-        paths = defaultdict(list)
         with gzip.open(corpus / "verdicts.tsv.gz", "rt", errors="replace", newline="\n") as table:
-            for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
-                if row["origin"] == "real" and row["url"].count("/") > 2:
-                    paths[row["file"]].append(row["url"].split("/", 3)[3])
-        any_paths = [path for some in paths.values() for path in some]
-        self.files = list(files.values())
-        self.paths = [paths.get(name, any_paths) for name in files]
-
-        self.kinds: list[tuple[int, bool]] = []
-        seen = set()
+            rows = csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)
+            urls = (row["url"].split("/", 3) for row in rows if row["origin"] == "real")
+            self.paths = [parts[3] for parts in urls if len(parts) > 3 and parts[3].isprintable()]
+        self.paths = [path for path in self.paths if "\\" not in path]
+        self.responses: list[tuple[int, bytes, re.Match[bytes] | None]] = []
         with max((corpus / "warc").iterdir(), key=lambda it: it.stat().st_size).open("rb") as file:
             for record in ArchiveIterator(file):
                 if record.rec_type == "response":
                     status = int(record.http_headers.get_statuscode())
                     body = record.content_stream().read() if status < 300 else b""
-                    self.kinds.append((status, body not in seen))
-                    seen.add(body)
+                    self.responses.append((status, body, re.search(rb"(?im)^disallow: */\S", body)))
 
-    def records(self, origins: Iterable[int], size: int) -> Iterator[bytes]:
-        """A WARC record for each origin. A redirect leads to the next of `size` origins."""
-        for n in origins:
-            status, is_unshared = self.kinds[n % len(self.kinds)]
-            file = n % len(self.files)
-            body = self.files[file] if status < 300 else b""
-            if body and is_unshared:
-                body, file = body + b"\n# %d\n" % n, -n
-            head = b"HTTP/1.1 %d\r\nLocation: %b/robots.txt\r\n\r\n" % (
-                status,
-                origin((n + 1) % size),
-            )
+    def records(self, size: int) -> Iterator[bytes]:
+        """A WARC record for each origin. A redirect leads to the next origin."""
+        chance = random.Random(0).random
+        for n in range(size):
+            status, body, rule = self.responses[n % len(self.responses)]
+            digest = n % len(self.responses)
+            if rule and chance() < 0.4:
+                body = b"%bDisallow: /own-%d\n%b" % (body[: rule.start()], n, body[rule.start() :])
+                digest = -n
+            elif body and chance() < 0.7:
+                body, digest = b"%b\nSitemap: %b/sitemap.xml\n" % (body, origin(n)), -n
+            target = origin((n + 1) % size)
+            head = b"HTTP/1.1 %d\r\nLocation: %b/robots.txt\r\n\r\n" % (status, target)
             # A store keeps the identifier and the digest. One of no known kind is not checked.
             yield (
                 b"WARC/1.0\r\nWARC-Type: response\r\nWARC-Date: 2025-12-04T21:22:35Z\r\n"
                 b"WARC-Record-ID: <urn:%d>\r\nWARC-Payload-Digest: number:%d\r\n"
                 b"WARC-Target-URI: %b/robots.txt\r\nContent-Length: %d\r\n\r\n%b%b\r\n\r\n"
-            ) % (n, file, origin(n), len(head) + len(body), head, body)
+            ) % (n, digest, origin(n), len(head) + len(body), head, body)
 
-    def write_urls(self, path: Path, origins: Iterable[int]) -> Path:
-        """Write a URL of each origin, with a path from its file's own site if there is one."""
+    def urls(self, origins: Iterable[int]) -> list[str]:
         choose = random.Random(1).choice
-        with path.open("wb") as file:
-            for n in origins:
-                tail = choose(self.paths[n % len(self.paths)])
-                file.write(b"%b/%b\n" % (origin(n), tail.encode()))
-        return path
+        return [f"{origin(n).decode()}/{choose(self.paths)}" for n in origins]
 
 
 def origin(n: int) -> bytes:
@@ -117,90 +110,103 @@ def with_protego(store: Path, urls: list[str]) -> list[str]:
     return list(filter(passes, urls))
 
 
-def build(command: Path, crawl: Crawl, size: int, store: Path) -> None:
-    """Build the store, unless an earlier run has done so and left its figures."""
-    figures = store.with_suffix(".json")
-    if not figures.exists():
-        for leftover in store.parent.glob(f"{store.name}*"):
-            leftover.unlink()
-        cost = run([command, "store", store, "-"], cores=2, source=crawl.records(range(size), size))
-        figures.write_text(json.dumps(cost))
-    print(f"{size:,} origins, {store.stat().st_size / size:,.0f} bytes each")
-    print(f"  {'building':<34}{Cost(*json.loads(figures.read_text()))}")
-
-
-def bench(command: Path, crawl: Crawl, size: int, store: Path) -> None:
-    folder, sample = store.parent, random.Random(2).choices
-    sites = sample(range(size), k=GROUPED_SITES)
-    grouped = crawl.write_urls(folder / "grouped", (n for n in sites for _ in range(URLS_PER_SITE)))
-    shuffled = crawl.write_urls(folder / "random", sample(range(size), k=RANDOM_URLS))
-    single = crawl.write_urls(folder / "single", sites[:1])
-
-    one: Command = [command, "filter", store, f"--agent={TWELVE[0]}"]
-    twelve: Command = [*one, *(f"--agent={agent}" for agent in TWELVE[1:])]
-    work: dict[str, tuple[Command, int, Path]] = {
-        "the first answer": (twelve, 2, single),
-        "grouped, one crawler": (one, 1, grouped),
-        "grouped, twelve": (twelve, 1, grouped),
-        "random, one crawler": (one, 1, shuffled),
-        "random, twelve, two cores": (twelve, 2, shuffled),
-        "random, twelve": (twelve, 1, shuffled),
+def write_inputs(crawl: Crawl, size: int, folder: Path) -> dict[str, Path]:
+    sample = random.Random(2).choices
+    urls = crawl.urls(sample(range(size), k=URLS))
+    sites = sample(range(size), k=URLS // URLS_PER_SITE)
+    lines = {
+        "random": urls,
+        "grouped": crawl.urls(n for n in sites for _ in range(URLS_PER_SITE)),
+        "rows": [json.dumps({"url": it, "text": "word " * ((280 - len(it)) // 5)}) for it in urls],
+        "single": urls[:1],
     }
+    paths = {name: folder / f"{size}-{name}" for name in lines}
+    for name, path in paths.items():
+        path.write_text("\n".join(lines[name]) + "\n")
+    archive = folder / f"{size}.warc"
+    if not archive.exists():
+        with archive.with_suffix(".part").open("wb") as file:
+            file.writelines(crawl.records(size))
+        archive.with_suffix(".part").rename(archive)
+    return paths | {"archive": archive}
+
+
+def build(command: Path, archive: Path, store: Path) -> Cost:
+    for leftover in store.parent.glob(f"{store.name}*"):
+        leftover.unlink()
+    return run([command, "store", store, archive], cores=1)
+
+
+def bench(command: Path, before: Path | None, crawl: Crawl, size: int, folder: Path) -> None:
+    inputs = write_inputs(crawl, size, folder)
+    store, compiled, small = folder / f"{size}.db", folder / f"{size}.filter", folder / "robots.txt"
+    small.write_text("User-agent: *\nDisallow: /wp-admin/\nDisallow: /*?s=\nAllow: /wp-admin/a\n")
+    purpose = "--purpose=ai_training"
+    costs = {"store": build(command, inputs["archive"], store)}
+    costs["compile"] = run([command, "compile", store, purpose, "-o", compiled], cores=1)
+    report: Command = ["--report", folder / "report"]
+    work: dict[str, tuple[Command, int, str]] = {
+        "compiled, the first answer": ([command, "filter", compiled], 1, "single"),
+        "compiled": ([command, "filter", compiled], 1, "random"),
+        "compiled, two cores": ([command, "filter", compiled], 2, "random"),
+        "compiled, JSON Lines": ([command, "filter", compiled], 1, "rows"),
+        "compiled, grouped": ([command, "filter", compiled], 1, "grouped"),
+        "compiled, with a report": ([command, "filter", compiled, *report], 1, "random"),
+        "filter": ([command, "filter", store, purpose], 1, "random"),
+        "filter, grouped": ([command, "filter", store, purpose], 1, "grouped"),
+        "filter, with a report": ([command, "filter", store, purpose, *report], 1, "random"),
+        "check": ([command, "check", small, "A"], 1, "random"),
+    }
+    if before:
+        costs["store, before"] = build(before, inputs["archive"], old := folder / f"old-{size}.db")
+        work["filter, before"] = ([before, "filter", old, purpose], 1, "random")
+        work["filter, grouped, before"] = ([before, "filter", old, purpose], 1, "grouped")
+        work["check, before"] = ([before, "check", small, "A"], 1, "random")
     rounds = [
         {
-            name: run(line, cores=cores, source=urls, output=folder / "kept")
-            for name, (line, cores, urls) in work.items()
+            name: run(line, cores=cores, source=inputs[it])
+            for name, (line, cores, it) in work.items()
         }
         for _ in range(RUNS)
     ]
-    seconds = {}
-    for name in work:
-        cost = min(costs[name] for costs in rounds)
-        seconds[name] = cost.seconds
-        print(f"  {name:<34}{cost}")
+    costs |= {name: min(it[name] for it in rounds) for name in work}
 
-    urls = shuffled.read_text().split("\n")[:PROTEGO_URLS]
+    urls = inputs["random"].read_text().split("\n")[:PROTEGO_URLS]
     start = time.process_time()
-    theirs = set(with_protego(store, urls))
-    protego_seconds = (time.process_time() - start) * RANDOM_URLS / PROTEGO_URLS
-    ours = set((folder / "kept").read_text().split("\n")).intersection(urls)
-    print(f"  of {len(urls)} URLs, {len(ours)} pass, and Protego differs on {len(ours ^ theirs)}")
+    with_protego(store, urls)
+    seconds = (time.process_time() - start) * URLS / PROTEGO_URLS
+    costs["a script with Protego"] = Cost(seconds, seconds)
 
-    ratios = {
-        "random, twelve against one: time": seconds["random, twelve"]
-        / seconds["random, one crawler"],
-        "grouped, twelve against one: time": seconds["grouped, twelve"]
-        / seconds["grouped, one crawler"],
-        "against Protego: speed": protego_seconds / seconds["random, twelve"],
-        "two cores against one: speed": seconds["random, twelve"]
-        / seconds["random, twelve, two cores"],
-    }
-    for name, ratio in ratios.items():
-        print(f"  {name:<34}{ratio:>9.2f}x")
-    counts = {"random, twelve": RANDOM_URLS, "grouped, twelve": GROUPED_SITES * URLS_PER_SITE}
-    for name, count in counts.items():
-        print(f"  {name}: {count / seconds[name]:,.0f} URLs a second")
+    sizes = ", ".join(f"{it.stat().st_size / size:,.0f} in {it.name}" for it in (store, compiled))
+    print(f"{size:,} origins and {URLS:,} URLs. Bytes an origin: {sizes}")
+    for name, cost in costs.items():
+        print(f"  {name:<34}{cost}")
+    for slower, faster in [
+        ("filter", "compiled"),
+        ("a script with Protego", "compiled"),
+        ("compiled, JSON Lines", "compiled"),
+        ("compiled", "compiled, two cores"),
+        ("store", "compile"),
+        *((f"{name}, before", name) for name in ("store", "filter", "filter, grouped", "check")),
+        ("filter, before", "compiled"),
+    ]:
+        if slower in costs:
+            ratio = costs[slower].seconds / costs[faster].seconds
+            print(f"  {slower} / {faster}: {ratio:.2f}x the time")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", type=Path, help="the robotgate command")
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("folder", type=Path, help="where the stores are kept for later runs")
+    parser.add_argument("folder", type=Path, help="where the crawls are kept for later runs")
     parser.add_argument("--origins", type=int, nargs="+", default=[1_000_000, 10_000_000])
-    parser.add_argument("--build-only", action="store_true")
+    parser.add_argument("--before", type=Path, help="another build of the command, to compare with")
     args = parser.parse_args()
     crawl = Crawl(args.corpus)
-    files = [is_unshared for status, is_unshared in crawl.kinds if status < 300]
-    print(
-        f"{len(files) / len(crawl.kinds):.0%} have a file, {sum(files) / len(files):.0%} unshared"
-    )
     args.folder.mkdir(parents=True, exist_ok=True)
     for size in args.origins:
-        store = args.folder / f"{size}.db"
-        build(args.command, crawl, size, store)
-        if not args.build_only:
-            bench(args.command, crawl, size, store)
+        bench(args.command, args.before, crawl, size, args.folder)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,8 @@ def run(
                 if child.stdin and not isinstance(source, Path):
                     child.stdin.writelines(source)
             seconds = time.perf_counter() - start
-        if child.returncode != 0:
+        # `check` says by 1 that some URL is disallowed.
+        if child.returncode not in (0, 1):
             raise RuntimeError(f"{command[:3]} failed: {messages.read_text()[-2000:]}")
-        user, system, kibibytes = map(float, report.read_text().split())
+        user, system, kibibytes = map(float, report.read_text().split()[-3:])
     return Cost(seconds, user + system, kibibytes / 1024)

@@ -8,5 +8,7 @@ pub use crate::pattern::signature::Signature;
 pub use crate::pattern::wildcard::wildcard_match;
 pub use crate::pattern::{Pattern, Priority, Rule};
 pub use crate::url::Respelled;
-pub use crate::util::format::{GZIP_MAGIC, ZSTD_MAGIC, compression, format_name, is_binary};
+pub use crate::util::format::{
+    COMPILED_MAGIC, GZIP_MAGIC, ZSTD_MAGIC, compression, format_name, is_binary,
+};
 pub use crate::verdict::decide;

@@ -37,6 +37,9 @@ mod owned {
         /// # Errors
         /// If the URL lacks a scheme or a host, or its host or port is malformed.
         pub fn of(url: &(impl AsRef<[u8]> + ?Sized)) -> Result<Self, OriginError> {
+            if let Some(origin) = Self::spelled_in(url.as_ref()) {
+                return Ok(Self(origin.into()));
+            }
             let origin = match Origin::of(url) {
                 Ok(origin) if !may_be_address(origin.host()) => origin.to_string(),
                 Ok(origin) => Origin::of(&respell(&origin.to_string())?)?.to_string(),
@@ -46,6 +49,19 @@ mod owned {
                 Err(error) => return Err(error),
             };
             Ok(Self(origin.into()))
+        }
+
+        /// The start of `url`, if that is plainly its origin in canonical form, as it is in most.
+        #[inline]
+        pub(crate) fn spelled_in(url: &[u8]) -> Option<&str> {
+            let rest = url.strip_prefix(b"https://").or_else(|| url.strip_prefix(b"http://"))?;
+            let is_plain = |byte: &&u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-');
+            let (host, rest) = rest.split_at(rest.iter().take_while(is_plain).count());
+            let last_label = host.rsplit(|&byte| byte == b'.').next()?;
+            let is_whole = matches!(rest, [] | [b'/' | b'?' | b'#', ..]);
+            let origin = &url[..url.len() - rest.len()];
+            (is_whole && last_label.first()?.is_ascii_lowercase())
+                .then(|| str::from_utf8(origin).ok())?
         }
 
         /// The canonical form, such as `https://example.com:8443`.

@@ -125,8 +125,17 @@ struct Escaped<T>(T);
 
 impl<T: AsRef<[u8]>> Display for Escaped<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shows_invisible = f.alternate();
-        for chunk in self.0.as_ref().utf8_chunks() {
+        let (bytes, shows_invisible) = (self.0.as_ref(), f.alternate());
+        // With no early exit, this test is vectorised.
+        let is_plain = |(&byte, &next): (&u8, &u8)| {
+            (b' '..=b'~').contains(&next) & !((byte == next) & matches!(byte, b'#' | b':'))
+        };
+        if let [b' '..=b'~', rest @ ..] = bytes
+            && bytes.iter().zip(rest).fold(true, |all, pair| all & is_plain(pair))
+        {
+            return f.write_str(str::from_utf8(bytes).unwrap_or_default());
+        }
+        for chunk in bytes.utf8_chunks() {
             let mut rest = chunk.valid();
             let is_escaped = |text: &str, (at, c): (usize, char)| {
                 needs_escape(c) || (shows_invisible && is_invisible(c)) || starts_command(text, at)

@@ -8,6 +8,9 @@ pub const GZIP_MAGIC: &[u8] = b"\x1f\x8b\x08";
 /// How a zstd frame starts.
 pub const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
 
+/// How the file of a compiled filter starts.
+pub const COMPILED_MAGIC: &[u8] = b"robotgate\0filter";
+
 const COMPRESSIONS: &[(&[u8], &str)] = &[
     (GZIP_MAGIC, "gzip"),
     (ZSTD_MAGIC, "zstd"),
@@ -29,6 +32,7 @@ const CONTAINERS: &[(usize, &[u8], &str)] = &[
     (0, b"%PDF-", "PDF"),
     (0, b"PAR1\x15", "Parquet"),
     (0, b"SQLite format 3\0", "SQLite"),
+    (0, COMPILED_MAGIC, "compiled filter"),
 ];
 
 /// The name of the compressed form that `bytes` start like. Six bytes are enough to tell.

@@ -25,6 +25,7 @@ const CONTAINERS = {
   PDF: /^%PDF-/,
   Parquet: /^PAR1/,
   SQLite: /^SQLite format 3/,
+  "compiled filter": /^robotgate\0filter/, // eslint-disable-line no-control-regex
 };
 
 const HTML = /^\s*(?=<).{0,1023}<(!doctype html|html|head|body|title|meta|script|div|h1)/is;

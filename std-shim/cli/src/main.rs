@@ -3,6 +3,7 @@
 mod args;
 mod audit;
 mod check;
+mod compile;
 mod crawlers;
 mod destination;
 mod diff;
@@ -57,6 +58,7 @@ enum Command {
     Audit(audit::Args),
     Scan(scan::Args),
     Store(store::Args),
+    Compile(compile::Args),
     Filter(filter::Args),
     Report(report::Args),
     Crawlers(crawlers::Args),
@@ -80,6 +82,7 @@ fn main() -> ExitCode {
         Command::Audit(args) => audit::run(&args),
         Command::Scan(args) => scan::run(&args),
         Command::Store(args) => store::run(&args),
+        Command::Compile(args) => compile::run(&args),
         Command::Filter(args) => filter::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Crawlers(args) => crawlers::run(&args),

@@ -50,7 +50,7 @@ impl Output {
         // Styles are left out where they are chosen, so plain output need not be filtered.
         let sink: Box<dyn Write> =
             if has_colour { Box::new(AutoStream::auto(stdout)) } else { Box::new(stdout) };
-        Self { writer: BufWriter::new(sink), has_colour }
+        Self { writer: BufWriter::with_capacity(1 << 16, sink), has_colour }
     }
 
     /// `style` on a terminal, and otherwise none.
@@ -67,6 +67,11 @@ impl Output {
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.writer.write(bytes)
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer.write_all(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -4,7 +4,6 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 use robotgate::scan::{Capture, Row, Scanner, Share, SiteRow, Tally};
-use robotgate::store::Date;
 
 use crate::inputs::{self, Inputs};
 use crate::list::Layout;
@@ -52,12 +51,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    let (crawlers, options) = (&args.crawlers, args.crawlers.reading.options());
-    let scanner = Scanner::new().with_options(&options).with_path(&args.path).context("--path")?;
-    let scanner = scanner.with_as_of(crawlers.as_of.unwrap_or(Date::LATEST));
-    let scanner =
-        crawlers.agents()?.iter().fold(scanner, |all, (label, it)| all.with_agent(label, it));
-    let scanner = crawlers.purposes.iter().copied().fold(scanner, Scanner::with_purpose);
+    let choices = args.crawlers.choices()?;
+    let (options, scanner) = (choices.options, Scanner::chosen(&choices)?);
+    let scanner = scanner.with_path(&args.path).context("--path")?;
     let (mut inputs, mut out) = (args.inputs.open(&args.layout)?, Output::new());
     let store = inputs.store()?;
     let tally = if args.summary {

@@ -2,7 +2,8 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use robotgate::crawlers::{Crawler, Purpose};
+use robotgate::crawlers::Crawler;
+use robotgate::store::Choices;
 use robotgate::user_agent;
 
 use crate::convert::{self, Reduced, type_error, value_error};
@@ -58,24 +59,25 @@ pub(crate) fn of_header(header: &Bound<'_, PyAny>, robots: &robotgate::Robots) -
     Ok(Agent(user_agent::resolve(&header, &robots.document())))
 }
 
-/// An agent, with what results should call it.
-type Labelled = (String, robotgate::Agent);
-
-/// Reads whom to judge for, which must be somebody.
+/// Reads whom to judge for, and up to when.
 pub(crate) fn choose(
     agents: &[Bound<'_, PyAny>],
     purposes: &[String],
-) -> PyResult<(Vec<Labelled>, Vec<Purpose>)> {
-    if agents.is_empty() && purposes.is_empty() {
-        return Err(value_error("give at least one agent or purpose"));
-    }
+    as_of: Option<&Bound<'_, PyAny>>,
+) -> PyResult<Choices> {
     let labelled = |given: &Bound<'_, PyAny>| {
         let agent = extract(given)?;
         Ok((given.extract().unwrap_or_else(|_| agent.to_string()), agent))
     };
     let purposes = purposes.iter().flat_map(|list| list.split(',')).map(str::parse);
-    let purposes = purposes.collect::<Result<_, _>>().map_err(value_error)?;
-    Ok((agents.iter().map(labelled).collect::<PyResult<_>>()?, purposes))
+    Ok(Choices {
+        agents: agents.iter().map(labelled).collect::<PyResult<_>>()?,
+        purposes: purposes.collect::<Result<_, _>>().map_err(value_error)?,
+        as_of: as_of
+            .map(|date| convert::date_text(date)?.parse().map_err(value_error))
+            .transpose()?,
+        ..Choices::default()
+    })
 }
 
 fn parse(py: Python<'_>, names: &str, exact: bool) -> PyResult<robotgate::Agent> {

@@ -7,7 +7,6 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyList, PyString, PyTime};
 use pythonize::pythonize;
-use robotgate::store::Date;
 use robotgate::{Options, Robots, TimeWindow};
 use serde::Serialize;
 
@@ -91,11 +90,6 @@ pub(crate) fn date_text(date: &Bound<'_, PyAny>) -> PyResult<String> {
     } else {
         date.str()?.extract()
     }
-}
-
-/// The last date that counts.
-pub(crate) fn last_date(as_of: Option<&Bound<'_, PyAny>>) -> PyResult<Date> {
-    as_of.map_or(Ok(Date::LATEST), |date| date_text(date)?.parse().map_err(value_error))
 }
 
 /// The items of an argument that may be a single one.

@@ -1,14 +1,14 @@
 //! The native half of `robotgate.Filter`.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use pythonize::{depythonize, pythonize};
-use robotgate::Options;
-use robotgate::store::{Date, Decision, Filter, Reason, Report, Store, parse_uses};
+use robotgate::store::{Choices, Date, Decision, Filter, Reason, Report, Store, parse_uses};
 
 use crate::convert::{self, value_error};
 use crate::{agent, store};
@@ -28,21 +28,12 @@ struct Settings<'py> {
 }
 
 impl Settings<'_> {
-    /// Calls `open`, which may take long, only once the settings are known to be sound.
-    fn judge(self, open: impl FnOnce(&Options) -> PyResult<Store>) -> PyResult<Judge> {
-        let options = convert::options(&self.dialect, self.size_limit)?;
-        let (agents, purposes) = agent::choose(&self.agents, &self.purposes)?;
+    fn choices(self) -> PyResult<Choices> {
         self.signals.iter().try_for_each(|it| parse_uses(it).map(drop)).map_err(value_error)?;
-        let as_of = convert::last_date(self.as_of.as_ref())?;
-        let filter = Filter::new(open(&options)?)
-            .with_options(&options)
-            .with_as_of(as_of)
-            .with_unknown_allowed(self.allow_unknown)
-            .with_twins_allowed(self.allow_twins)
-            .with_unreachable_allowed(self.allow_unreachable);
-        let filter = agents.into_iter().fold(filter, |all, (label, it)| all.with_agent(label, &it));
-        let filter = purposes.into_iter().fold(filter, Filter::with_purpose);
-        Ok(Judge::new(self.signals.into_iter().fold(filter, Filter::with_signal)))
+        let Self { signals, allow_unknown, allow_twins, allow_unreachable, .. } = self;
+        let options = convert::options(&self.dialect, self.size_limit)?;
+        let chosen = agent::choose(&self.agents, &self.purposes, self.as_of.as_ref())?;
+        Ok(Choices { signals, options, allow_unknown, allow_twins, allow_unreachable, ..chosen })
     }
 }
 
@@ -106,27 +97,34 @@ const NO_DATES: Option<&[&[u8]]> = None;
 
 #[pymethods]
 impl Judge {
-    /// Opens a store, or loads archives and tables into a temporary one.
+    /// Opens a store or a compiled filter, or loads archives and tables into a temporary one.
     #[staticmethod]
     fn of_sources(settings: Settings<'_>, sources: store::Sources<'_>) -> PyResult<Self> {
-        settings.judge(|options| sources.into_store(options))
+        sources.into_filter(&settings.choices()?).map(Self::new)
     }
 
     #[staticmethod]
     fn of_image(settings: Settings<'_>, image: &[u8]) -> PyResult<Self> {
-        settings.judge(|_| Store::from_bytes(image).map_err(store::error))
+        Ok(Self::new(
+            settings.choices()?.apply(Filter::new(Store::from_bytes(image).map_err(store::error)?)),
+        ))
     }
 
     fn count_origins(&self) -> PyResult<u64> {
-        self.filter.store().count_origins().map_err(store::error)
+        self.filter.count_origins().map_err(store::error)
+    }
+
+    fn compile(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.filter.compile(path)).map_err(store::error)
     }
 
     /// The store's path, or the image of a temporary one.
     fn saved(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
-        let store = self.filter.store();
-        match store.path() {
-            Some(path) => path.into_py_any(py),
-            None => py.detach(|| store.to_bytes()).map_err(store::error)?.into_py_any(py),
+        match (self.filter.path(), self.filter.store()) {
+            (None, Some(store)) => {
+                py.detach(|| store.to_bytes()).map_err(store::error)?.into_py_any(py)
+            }
+            (path, _) => path.into_py_any(py),
         }
     }
 

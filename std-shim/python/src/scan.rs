@@ -87,11 +87,9 @@ fn scanner(
         given.map_or(Ok(Vec::new()), |it| convert::one_or_many(it, is_one(it)))
     });
     let purposes: PyResult<Vec<_>> = purposes?.iter().map(PyAnyMethods::extract).collect();
-    let (agents, purposes) = agent::choose(&agents?, &purposes?)?;
-    let scanner = Scanner::new().with_as_of(convert::last_date(as_of)?).with_path(path);
-    let scanner = scanner.map_err(|error| value_error(format!("bad path: {error}")))?;
-    let scanner = agents.iter().fold(scanner, |all, (label, agent)| all.with_agent(label, agent));
-    Ok(purposes.into_iter().fold(scanner, Scanner::with_purpose))
+    let scanner =
+        Scanner::chosen(&agent::choose(&agents?, &purposes?, as_of)?).map_err(value_error)?;
+    scanner.with_path(path).map_err(|error| value_error(format!("bad path: {error}")))
 }
 
 /// The rows of a store, which a thread reads a little ahead.

@@ -9,9 +9,9 @@ use pyo3::types::{PyDict, PyFloat};
 use pyo3::{PyTraverseError, PyVisit};
 use robotgate::Options;
 use robotgate::scan::{Damage, Input, TableRow, Tally};
-use robotgate::store::{self, Body, Record, Reply, Store};
+use robotgate::store::{self, Body, Choices, Filter, Record, Reply, Store};
 
-use crate::convert;
+use crate::convert::{self, value_error};
 use crate::source::{self, Source};
 
 const STRAYS: &str = "captures with a malformed URL govern no site, and were left out";
@@ -30,14 +30,21 @@ pub(crate) struct Sources<'py> {
 }
 
 impl Sources<'_> {
-    /// The store that is the only source, or else a temporary one that holds them all.
-    pub(crate) fn into_store(self, options: &Options) -> PyResult<Store> {
+    /// A filter on the only source, or else on a temporary store that holds them all.
+    pub(crate) fn into_filter(self, choices: &Choices) -> PyResult<Filter> {
         if !self.tables.is_empty() {
-            return self.add_to(Store::temporary().map_err(error)?);
+            choices.ensure_crawlers().map_err(value_error)?;
+            return Ok(choices.apply(Filter::new(self.add_to(Store::temporary().map_err(error)?)?)));
         }
         let (py, inputs) = (self.files.py(), source::inputs(&self.files, self.on_error.as_ref())?);
-        let (store, tally) = py.detach(|| inputs.into_store(options))?;
-        source::warn_of(py, &tally.unwrap_or_default()).map(|()| store)
+        let (filter, tally) = py.detach(|| inputs.into_filter(choices)).map_err(|error| {
+            if error.kind() == io::ErrorKind::InvalidInput {
+                value_error(error)
+            } else {
+                error.into()
+            }
+        })?;
+        source::warn_of(py, &tally.unwrap_or_default()).map(|()| filter)
     }
 
     fn add_to(&self, mut store: Store) -> PyResult<Store> {

@@ -6,9 +6,8 @@ import warnings
 from pathlib import Path
 
 import pytest
-from crawl import response
-
 import robotgate
+from crawl import response
 from robotgate.fetch import Cache, Response
 
 TABLES = Path(__file__).parents[3] / "core/tests/cases"

@@ -297,7 +297,9 @@ def test_compressed_data_that_breaks_off_is_no_file(client):
             is_plain = client in ("httpx", "aiohttp")
             if is_plain and self.requests[-1].headers["Accept-Encoding"] == "identity":
                 return ok(RULES)
-            return ok(Content_Encoding="gzip") | {"body_hex": gzip.compress(RULES.encode())[:-16].hex()}
+            return ok(Content_Encoding="gzip") | {
+                "body_hex": gzip.compress(RULES.encode())[:-16].hex()
+            }
 
     with Compressing() as site:
         assert not CHECKS[client](Cache(), f"{site.url}/private")
@@ -313,14 +315,20 @@ def test_a_location_in_raw_utf_8_is_followed(client):
 def test_a_status_that_is_raised_is_a_status_and_a_misused_client_is_a_mistake():
     with Site() as site:
         for get in (by_httpx, by_requests):
-            answer = Cache().check("TestBot", site.url, lambda it, get=get: get(it).raise_for_status())
+            answer = Cache().check(
+                "TestBot", site.url, lambda it, get=get: get(it).raise_for_status()
+            )
             assert (answer.outcome, answer.status) == ("unavailable", 404)
         with pytest.raises(TypeError, match="its url"):
             Cache().check("TestBot", site.url, REQUESTS.get)
 
 
 def test_a_redirect_to_a_name_with_a_private_address_is_refused(monkeypatch):
-    addresses = {"site.invalid": "8.8.8.8", "inside.invalid": "10.0.0.1", "next.invalid": "10.0.0.2"}
+    addresses = {
+        "site.invalid": "8.8.8.8",
+        "inside.invalid": "10.0.0.1",
+        "next.invalid": "10.0.0.2",
+    }
     monkeypatch.setattr("socket.getaddrinfo", lambda host, _: [(2, 1, 6, "", (addresses[host], 0))])
 
     def send(request):
@@ -333,7 +341,9 @@ def test_a_redirect_to_a_name_with_a_private_address_is_refused(monkeypatch):
 def test_a_body_that_drips_is_given_up(monkeypatch):
     monkeypatch.setattr("robotgate._http.BODY_SECONDS", 0.01)
     drips = (time.sleep(0.005) or b"#" for _ in itertools.count())
-    answer = Cache().check("A", "http://site.invalid/", lambda _: httpx.Response(200, content=drips))
+    answer = Cache().check(
+        "A", "http://site.invalid/", lambda _: httpx.Response(200, content=drips)
+    )
     assert "too slowly" in answer.cause
 
 

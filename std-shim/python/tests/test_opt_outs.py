@@ -43,7 +43,9 @@ def here(tmp_path, monkeypatch, request):
 @pytest.fixture
 def recipe(docs):
     def find(word):
-        blocks = re.findall(r"```(?:python|sh)\n(.*?)```", (docs / "pipelines.md").read_text(), re.S)
+        blocks = re.findall(
+            r"```(?:python|sh)\n(.*?)```", (docs / "pipelines.md").read_text(), re.S
+        )
         [code] = [it for it in blocks if word in it]
         assert len([line for line in code.splitlines() if line]) <= 10
         return code
@@ -96,15 +98,21 @@ def test_a_bad_column_row_or_date_is_named(here):
     with pytest.raises(ValueError, match="no column 'site': it has domain, content"):
         robotgate.store("new.db", pa.table({"domain": ["a"], "content": [""]}))
     with pytest.raises(robotgate.ArchiveError, match="row 2: `May`"):
-        robotgate.store("new.db", pa.table({"site": [*"ab"], "body": ["", ""], "date": [None, "May"]}))
+        robotgate.store(
+            "new.db", pa.table({"site": [*"ab"], "body": ["", ""], "date": [None, "May"]})
+        )
     judge = robotgate.Filter("crawl.db", "A")
-    pages = pa.table({"meta": [{"url": "https://open.example/"}] * 3, "on": ["2025-01-01", "x", None]})
+    pages = pa.table(
+        {"meta": [{"url": "https://open.example/"}] * 3, "on": ["2025-01-01", "x", None]}
+    )
     with pytest.raises(ValueError, match="no column is named 'url'"):
         judge.split(pages)
     with pytest.warns(UserWarning, match="`x` is not an ISO 8601 date"):
         kept, rejects = judge.split(pages, "meta.url", date_column="on")
     assert [it["reason"] for it in rejects["decision"].to_pylist()] == ["unreadable_row"] * 2
-    moments = pa.array([datetime(2025, 5, 31, 23, 30, tzinfo=UTC)], pa.timestamp("ns", "Asia/Tokyo"))
+    moments = pa.array(
+        [datetime(2025, 5, 31, 23, 30, tzinfo=UTC)], pa.timestamp("ns", "Asia/Tokyo")
+    )
     judge = robotgate.Filter("crawl.db", "GPTBot")
     assert judge.check_all(["https://then-404.example/"], moments)["reason"][0].as_py() == "rule"
     assert len(kept) == 1
@@ -134,7 +142,10 @@ def test_the_recipe_for_parquet_shards(here, recipe):
     files = {"a.example": "User-agent: CCBot\nDisallow: /x", "b.example": ""}
     pq.write_table(pa.table({"domain": [*files], "content": [*files.values()]}), "robots.parquet")
     (here / "shards").mkdir()
-    for name, paths in [("0", ["http://a.example/x", "https://a.example/y"]), ("1", ["http://b.example/x"])]:
+    for name, paths in [
+        ("0", ["http://a.example/x", "https://a.example/y"]),
+        ("1", ["http://b.example/x"]),
+    ]:
         pq.write_table(pa.table({"url": paths}), f"shards/{name}.parquet")
     exec(recipe("robots.parquet"), {})
     assert len(pq.read_table("kept")) == 2
@@ -149,10 +160,14 @@ def test_the_recipe_for_two_crawls(here, recipe):
     ]:
         (here / name).mkdir()
         files = (f"User-agent: {agent}\nDisallow: /" for agent in bodies)
-        records = (response(f"http://s{n}/robots.txt", "200", it, day=day) for n, it in enumerate(files))
+        records = (
+            response(f"http://s{n}/robots.txt", "200", it, day=day) for n, it in enumerate(files)
+        )
         (here / name / "a.warc").write_bytes(b"".join(records))
     shim = here / "duckdb"
-    shim.write_text(f"#!{sys.executable}\nimport duckdb, sys\nprint(duckdb.sql(sys.argv[2]).fetchall())")
+    shim.write_text(
+        f"#!{sys.executable}\nimport duckdb, sys\nprint(duckdb.sql(sys.argv[2]).fetchall())"
+    )
     shim.chmod(0o755)
     env = os.environ | {"PATH": f"{here}{os.pathsep}{os.environ['PATH']}"}
     printed = subprocess.check_output(["sh", "-ec", recipe("duckdb -c")], env=env, text=True)

@@ -11,7 +11,9 @@ from robotgate.fetch import Cache, Response
 
 def fill(cache, name):
     for number in range(25):
-        cache.check("A", f"http://{name}{number}.invalid/", lambda _: Response(200, body=f"#{name}"))
+        cache.check(
+            "A", f"http://{name}{number}.invalid/", lambda _: Response(200, body=f"#{name}")
+        )
 
 
 def test_reading_with_sqlite3_beside_a_live_cache_loses_nothing(tmp_path):
@@ -27,7 +29,9 @@ def test_reading_with_sqlite3_beside_a_live_cache_loses_nothing(tmp_path):
 def test_children_of_a_fork_write_on_after_the_parent_has_dropped_the_cache(tmp_path):
     cache = Cache(store=tmp_path / "db")
     fill(cache, "parent")
-    children = [multiprocessing.get_context("fork").Process(target=fill, args=(cache, it)) for it in "abc"]
+    children = [
+        multiprocessing.get_context("fork").Process(target=fill, args=(cache, it)) for it in "abc"
+    ]
     for child in children:
         child.start()
     del cache

@@ -110,17 +110,21 @@ impl<'a> Inputs<'a> {
     /// Opens the store, if the only input is one.
     #[doc(hidden)]
     pub fn store(&mut self) -> io::Result<Option<Store>> {
+        match self.only_file().map(Store::open) {
+            Some(Err(error)) if error.is_not_a_store() => Ok(None),
+            opened => Ok(opened.transpose()?),
+        }
+    }
+
+    pub(super) fn only_file(&mut self) -> Option<PathBuf> {
         let first: Vec<_> = self.sources.by_ref().take(2).collect();
-        let opened = match &first[..] {
-            [Ok(Source::Path(path))] if path.is_file() => Some(Store::open(path)),
+        let path = match &first[..] {
+            [Ok(Source::Path(path))] if path.is_file() => Some(path.clone()),
             _ => None,
         };
         let rest = mem::replace(&mut self.sources, Box::new(iter::empty()));
         self.sources = Box::new(first.into_iter().chain(rest));
-        match opened {
-            Some(Err(error)) if error.is_not_a_store() => Ok(None),
-            opened => Ok(opened.transpose()?),
-        }
+        path
     }
 
     /// Gives `take` all that `make` makes of each capture. Each thing comes with its size in bytes.

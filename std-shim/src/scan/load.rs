@@ -7,7 +7,7 @@ use robotgate_core::Options;
 use super::input::Capture;
 use super::inputs::{Inputs, Item, Reading};
 use super::tally::Tally;
-use crate::store::Store;
+use crate::store::{Choices, Filter, Store};
 
 impl Store {
     /// Adds the captures of archives and tables, other than of the files that it has taken in before.
@@ -38,14 +38,23 @@ impl Store {
 }
 
 impl Inputs<'_> {
-    /// The store that is the only input, or else a temporary one that holds the archives.
+    /// A filter on the store or compiled file that is the only input, or else on a temporary store
+    /// of the inputs, with the tally of reading those.
     #[doc(hidden)]
-    pub fn into_store(mut self, options: &Options) -> io::Result<(Store, Option<Tally>)> {
-        if let Some(store) = self.store()? {
-            return Ok((store, None));
+    pub fn into_filter(mut self, choices: &Choices) -> io::Result<(Filter, Option<Tally>)> {
+        if let Some(filter) =
+            self.only_file().map(|it| choices.open_compiled(&it)).transpose()?.flatten()
+        {
+            return Ok((filter, None));
         }
-        let store = Store::temporary()?;
-        let tally = store.load_for(self, options)?;
-        Ok((store, Some(tally)))
+        choices.ensure_crawlers()?;
+        let (store, tally) = if let Some(store) = self.store()? {
+            (store, None)
+        } else {
+            let store = Store::temporary()?;
+            let tally = store.load_for(self, &choices.options)?;
+            (store, Some(tally))
+        };
+        Ok((choices.apply(Filter::new(store)), tally))
     }
 }

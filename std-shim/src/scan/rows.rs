@@ -13,7 +13,7 @@ use super::tally::Tally;
 use crate::analysis::Reach;
 use crate::crawlers::{Crawler, Purpose};
 use crate::robots::Robots;
-use crate::store::Date;
+use crate::store::{Choices, Date};
 use crate::text;
 use crate::warc::Response;
 
@@ -83,6 +83,17 @@ impl Scanner {
     pub fn new() -> Self {
         let (labels, agents, options) = (Vec::new(), Vec::new(), Options::new());
         Self { labels, agents, path: "/".into(), options, as_of: Date::LATEST }
+    }
+
+    /// A scanner for the crawlers, date and options of `choices`.
+    #[doc(hidden)]
+    pub fn chosen(choices: &Choices) -> io::Result<Self> {
+        choices.ensure_crawlers()?;
+        let scanner = Self::new().with_options(&choices.options);
+        let scanner = scanner.with_as_of(choices.as_of.unwrap_or(Date::LATEST));
+        let scanner =
+            choices.agents.iter().fold(scanner, |all, (label, it)| all.with_agent(label, it));
+        Ok(choices.purposes.iter().copied().fold(scanner, Self::with_purpose))
     }
 
     /// Adds an agent, which rows call `label`.

@@ -5,11 +5,13 @@ use std::{error, fmt, io};
 
 use rusqlite::ErrorCode;
 
-/// A store could not be read or written. The message names the file and the cause.
+/// A store or a compiled filter could not be read or written. The message names the file and the cause.
 #[derive(Debug)]
 pub struct Error {
     path: Option<PathBuf>,
     fault: Fault,
+    /// What the file is, in a word or two.
+    kind: &'static str,
 }
 
 #[derive(Debug)]
@@ -18,6 +20,9 @@ pub(crate) enum Fault {
     Sqlite(rusqlite::Error),
     NotAStore,
     OtherDatabase,
+    NotCompiled,
+    OtherPolicy,
+    Unwritable(io::Error),
     ReadOnly,
     Replaced,
     NewerFormat(i32),
@@ -26,7 +31,11 @@ pub(crate) enum Fault {
 
 impl Error {
     pub(super) fn new(path: Option<&Path>, fault: Fault) -> Self {
-        Self { path: path.map(Path::to_owned), fault }
+        Self { path: path.map(Path::to_owned), fault, kind: "store" }
+    }
+
+    pub(super) fn of_compiled(path: &Path, fault: Fault) -> Self {
+        Self { kind: "compiled filter", ..Self::new(Some(path), fault) }
     }
 
     /// Whether the file is no database at all, so that it could be an archive, say.
@@ -39,20 +48,26 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.path.as_deref().unwrap_or(Path::new("temporary store")).display())?;
+        let kind = self.kind;
         match &self.fault {
             Fault::Io(error) if error.kind() == io::ErrorKind::ResourceBusy => {
                 f.write_str("another program has kept the store locked for too long")
             }
-            Fault::Io(error) => write!(f, "cannot open the store: {error}"),
+            Fault::Io(error) => write!(f, "cannot open the {kind}: {error}"),
+            Fault::Unwritable(error) => write!(f, "cannot write the compiled filter: {error}"),
+            Fault::NotCompiled => f.write_str("this is not a compiled filter, or its start is damaged"),
+            Fault::OtherPolicy => f.write_str(
+                "it was compiled with other crawlers, signals, dates or options: leave those out, or use its store",
+            ),
             Fault::ReadOnly => f.write_str("the store is read-only"),
             Fault::Replaced => f.write_str("the store was replaced while it was in use"),
             Fault::Sqlite(error) => write!(f, "cannot use the store: {error}"),
             Fault::NotAStore => f.write_str("this is not a store, or its start is damaged"),
             Fault::OtherDatabase => f.write_str("this SQLite database is not a robotgate store"),
             Fault::NewerFormat(version) => {
-                write!(f, "the store has format {version}, which needs a newer robotgate")
+                write!(f, "the {kind} has format {version}, which needs a newer robotgate")
             }
-            Fault::Damaged(detail) => write!(f, "the store is damaged ({detail}): build it again"),
+            Fault::Damaged(detail) => write!(f, "the {kind} is damaged ({detail}): build it again"),
         }
     }
 }

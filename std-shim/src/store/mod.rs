@@ -36,7 +36,7 @@ pub(crate) use self::{resolve::Standing, tables::Served};
 pub use {
     self::{
         entry::Entry,
-        filter::{parse_uses, twins},
+        filter::{Choices, parse_uses, twins},
         writer::Writer,
     },
     crate::captures::{Body, Record, Reply},

@@ -20,6 +20,9 @@ use crate::captures::{Reply, is_origin, usable_text};
 /// How many addresses a walk over the store reads in one transaction.
 const WALK_STEP: u32 = 4096;
 
+/// Enough for an origin, its twins and their redirects.
+const MAX_HISTORIES: usize = 64;
+
 /// What governs a site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Standing {
@@ -103,11 +106,6 @@ impl<'a> Resolver<'a> {
         Self { tables, as_of, options, histories: HashMap::new(), is_robots_txt: HashMap::new() }
     }
 
-    /// Frees what was read for earlier origins.
-    pub(super) fn forget(&mut self) {
-        self.histories.clear();
-    }
-
     pub(crate) fn body<T>(&self, id: i64, read: impl FnOnce(Served<'_>) -> T) -> Result<T, Fault> {
         self.tables.body(id, read)
     }
@@ -119,10 +117,35 @@ impl<'a> Resolver<'a> {
 
     /// What was in effect `at` a date: the last telling capture up to then, or else the first after.
     pub(crate) fn site(&mut self, origin: &str, at: Date) -> Result<Site, Fault> {
+        if self.histories.len() > MAX_HISTORIES {
+            self.histories.clear();
+        }
         let (newest, has_choice) = self.newest(origin)?;
         let telling =
             if has_choice { self.telling(origin, at, 0, &mut BTreeSet::new())? } else { None };
         Ok(telling.unwrap_or(newest))
+    }
+
+    /// The dates from which [`site`](Self::site) may change its answer, in order. The first is 0.
+    pub(super) fn turning_points(&mut self, origin: &str) -> Result<Vec<Date>, Fault> {
+        let mut dates = vec![Date(0)];
+        if !self.newest(origin)?.1 {
+            return Ok(dates);
+        }
+        let (mut ahead, mut seen) = (vec![Box::from(origin)], BTreeSet::new());
+        for _ in 0..=MAX_REDIRECTS {
+            for address in std::mem::take(&mut ahead) {
+                for capture in &*self.history(&address)? {
+                    dates.push(capture.source.date);
+                    if let Reply::Redirect(target) = &capture.reply {
+                        ahead.extend(seen.insert(target.clone()).then(|| target.clone()));
+                    }
+                }
+            }
+        }
+        dates.sort_unstable();
+        dates.dedup();
+        Ok(dates)
     }
 
     /// The usual meaning of the newest captures, and whether there are others on their way.
@@ -315,10 +338,10 @@ impl Store {
             (results, last) = self.read(|tables| {
                 let mut resolver = Resolver::new(tables, as_of, options);
                 let mut addresses = tables.addresses_after(&after, WALK_STEP)?;
-                let results = addresses.iter().filter(|it| is_origin(it)).map(|origin| {
-                    resolver.forget();
-                    make(&mut resolver, origin)
-                });
+                let results = addresses
+                    .iter()
+                    .filter(|it| is_origin(it))
+                    .map(|origin| make(&mut resolver, origin));
                 Ok((results.collect::<Result<_, _>>()?, addresses.pop()))
             })?;
             count += results.len() as u64;

@@ -72,6 +72,9 @@ impl fmt::Display for Error {
             Fault::OtherFormat("SQLite") => f.write_str(
                 "this is SQLite data, not a WARC archive: a store must be the only input",
             ),
+            Fault::OtherFormat("compiled filter") => f.write_str(
+                "this is a compiled filter, which only `filter` takes, as its one input",
+            ),
             Fault::OtherFormat("Parquet") => {
                 f.write_str("this is Parquet, which `robotgate.store` reads in Python")
             }

@@ -98,6 +98,6 @@ fn a_crawl_follows_links_and_then_sitemaps_and_reports_what_it_passes_over() {
         "/private/map: disallowed by line 2 of robots.txt",
     ];
     assert_eq!(lines[..lines.len() - 1], expected);
-    assert!(lines[6].contains("left out: 1 on a scheme"), "{lines:?}");
+    assert!(lines[6].contains("left out: 1 on a host"), "{lines:?}");
     assert_eq!(server.targets().iter().filter(|it| *it == "/busy").count(), 4);
 }

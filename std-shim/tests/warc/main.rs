@@ -4,6 +4,7 @@
 
 mod archive;
 mod bodies;
+mod compiled;
 mod damage;
 mod digests;
 mod durability;

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::{iter, mem};
 
+use anstyle::Style;
 use anyhow::{Result, ensure};
 use robotgate::analysis::owner::check_as_requested;
 use robotgate::origin::OriginBuf;
@@ -218,15 +219,27 @@ fn write_remarked(
     remark: &str,
 ) -> io::Result<()> {
     let (word, field, style) = if verdict.is_allowed() {
-        ("allowed", "Allow", GOOD)
+        ("allowed   ", "Allow", GOOD)
     } else {
         ("disallowed", "Disallow", BAD)
     };
     let (style, faint) = (out.style(style), out.style(FAINT));
-    write!(out, "{style}{word:10}{style:#}  {}  {faint}(", text::escape(url))?;
+    // Formatting would take longer than judging, so plain pieces are only copied.
+    let paint = |out: &mut Output, style: Style, is_end: bool| match (style.is_plain(), is_end) {
+        (true, _) => Ok(()),
+        (_, false) => write!(out, "{style}"),
+        (_, true) => write!(out, "{style:#}"),
+    };
+    paint(out, style, false)?;
+    out.write_all(word.as_bytes())?;
+    paint(out, style, true)?;
+    write!(out, "  {}  ", text::escape(url))?;
+    paint(out, faint, false)?;
     match verdict.line().zip(verdict.rule()) {
-        Some((line, rule)) => write!(out, "line {line}: {field}: {}", text::escape(rule))?,
-        None => write!(out, "{}", verdict.reason())?,
+        Some((line, rule)) => write!(out, "(line {line}: {field}: {})", text::escape(rule))?,
+        None => write!(out, "({})", verdict.reason())?,
     }
-    writeln!(out, "){remark}{faint:#}")
+    out.write_all(remark.as_bytes())?;
+    paint(out, faint, true)?;
+    out.write_all(b"\n")
 }

@@ -25,6 +25,7 @@ Examples:
   robotgate filter archives/ --agent ExampleBot < urls.txt > allowed.txt
   robotgate filter crawl.db --agent GPTBot --agent CCBot --rejects rejects.jsonl < urls.txt
   robotgate filter crawl.db --purpose ai_training --report report.json < pages.jsonl > kept.jsonl
+  robotgate filter training.filter < pages.jsonl > kept.jsonl
 
 Exit status: 0, or 2 if any record, file, row or URL could not be read. The others are still used.";
 
@@ -32,7 +33,7 @@ Exit status: 0, or 2 if any record, file, row or URL could not be read. The othe
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = EXAMPLES,
-    mut_arg("paths", |paths| paths.help("One store, or WARC archives, tables and folders of them")),
+    mut_arg("paths", |paths| paths.help("One store or compiled filter, or WARC archives, tables and folders of them")),
 )]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -62,7 +63,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
-    let (inputs, apply_policy) = (&args.inputs, args.policy.prepare()?);
+    let (inputs, choices) = (&args.inputs, args.policy.choices()?);
     ensure!(inputs.stdin_uses() == 0, "the URLs are on standard input, so name the archives");
     // Rows would pass that the missing input refuses.
     for path in &inputs.paths {
@@ -70,16 +71,15 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     }
     let [rejects, report] = args.destinations()?;
 
-    let options = args.policy.crawlers.reading.options();
-    let (store, tally) = inputs.open(&Layout::default())?.into_store(&options)?;
-    let origins = store.count_origins()?;
+    let (filter, tally) = inputs.open(&Layout::default())?.into_filter(&choices)?;
+    let origins = filter.count_origins()?;
     if origins == 0 {
         output::warn("the input holds no site's robots.txt, so every origin is unknown");
         if let Some(tally) = tally.as_ref().filter(|tally| tally.damaged > 0) {
             return Ok(inputs::report(tally));
         }
     }
-    let counts = args.sort_stdin(&apply_policy(store), rejects.as_ref(), report.as_ref())?;
+    let counts = args.sort_stdin(&filter, rejects.as_ref(), report.as_ref())?;
 
     writeln!(io::stderr(), "origins: {origins}; {}\n{}", counts.totals(), counts.causes())?;
     if tally.is_none() {
@@ -129,7 +129,7 @@ impl Args {
         }
         let judge = Judge {
             filter,
-            dialect: self.policy.crawlers.reading.options().dialect(),
+            dialect: filter.options().dialect(),
             date_field: self.date_field.as_deref(),
             is_for_terminal: io::stdout().is_terminal(),
             wants_rejects: rejects.is_some(),

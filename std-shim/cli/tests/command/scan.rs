@@ -59,7 +59,7 @@ fn a_capture_that_broke_off_or_none_at_all_gets_a_warning() {
     let folder = folder_of(&[("cut.warc.gz", &cut)]);
     for args in ["filter -a A cut.warc.gz", "scan cut.warc.gz -a A --summary"] {
         let run = run(&folder, args, "https://a.example/");
-        assert!(run.code == 0 && run.stderr.contains("may lack rules: 1"), "{}", run.stderr);
+        assert!(run.code == 0 && run.stderr.contains("let no URL pass: 1"), "{}", run.stderr);
     }
     assert!(run(&folder_of(&[]), "scan . -a A", "").stderr.contains("no captures"));
 }

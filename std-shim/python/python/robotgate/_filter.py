@@ -13,6 +13,7 @@ from robotgate._types import Settings, Sources
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from os import PathLike
 
     import pyarrow as pa
 
@@ -44,9 +45,9 @@ def settings(
 class Filter:
     """Passes a URL only if every agent may fetch it, as `robotgate filter` does.
 
-    `sources` is one store, or whatever `robotgate.store` takes. A damaged record raises
-    `ArchiveError`, unless `on_error` is given to take it. Threads can share a filter. Its pickle
-    holds the store's path, or all that it read from other sources.
+    `sources` is one store or compiled filter, or whatever `robotgate.store` takes. A damaged
+    record raises `ArchiveError`, unless `on_error` is given to take it. Threads can share a filter.
+    Its pickle holds the store's path, or all that it read from other sources.
     """
 
     __module__ = "robotgate"
@@ -118,14 +119,18 @@ class Filter:
     def split(
         self, table: object, column: str = "url", *, date_column: str | None = None
     ) -> tuple[pa.Table, pa.Table]:
-        """Return the rows of any Arrow table that pass, and the rejects with a struct `decision`."""
+        """Return the rows of an Arrow table that pass, and the rejects with a struct `decision`."""
         self._note_dates(date_column)
         kept, rejects = arrow().split(self._judge, table, column, date_column)
         return kept, rejects
 
     def report(self) -> dict[str, Any]:
-        """Return the policy, and the counts of all that this object has judged. A copy starts at 0."""
+        """Return the policy, and the counts of what this object judged. A copy starts at 0."""
         return self._judge.report(self._date_field)
+
+    def compile(self, path: str | PathLike[str]) -> None:
+        """Write a small file that a `Filter` takes in place of the store, and is far faster on."""
+        self._judge.compile(path)
 
     def _note_dates(self, field: str | None) -> None:
         self._date_field = field or self._date_field

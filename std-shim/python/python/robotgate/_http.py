@@ -60,8 +60,8 @@ class _Body:
             raise TimeoutError("the body came too slowly")
         return len(self._bytes) < self._limit
 
-    def __enter__(self) -> "_Body":
-        return self
+    def __enter__(self) -> None:
+        pass
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         if isinstance(error, Exception) and not isinstance(error, _MISTAKES):
@@ -81,7 +81,7 @@ def head(response: Any) -> Response:
     if not isinstance(status, int) or not hasattr(response, "headers"):
         raise TypeError(f"expected an HTTP response, not {type(response).__name__}")
     # requests and httpx join repeated headers, which would spread one tag's agent over the next.
-    headers = getattr(getattr(response, "raw", None), "headers", response.headers) or ()
+    headers: Any = getattr(getattr(response, "raw", None), "headers", response.headers) or ()
     if hasattr(headers, "multi_items"):
         headers = headers.raw
     elif hasattr(headers, "items"):
@@ -141,7 +141,9 @@ async def exchange_async(
     send: AsyncSend, request: Request, guard: str | None
 ) -> Response | Failure:
     """Do as `exchange` does, for an async client."""
-    if _is_guarded(request, guard) and (refusal := await asyncio.to_thread(_refusal, request, guard)):
+    if _is_guarded(request, guard) and (
+        refusal := await asyncio.to_thread(_refusal, request, guard)
+    ):
         return refusal
     try:
         response = await send(request)
@@ -165,7 +167,11 @@ def _reply_in(error: Exception, request: Request) -> Response | Failure:
     # This is what `raise_for_status` raises, in requests, httpx or aiohttp.
     for holder in (getattr(error, "response", None), error):
         status = getattr(holder, "status_code", None) or getattr(holder, "status", None)
-        if isinstance(status, int) and status >= 300 and getattr(holder, "headers", None) is not None:
+        if (
+            isinstance(status, int)
+            and status >= 300
+            and getattr(holder, "headers", None) is not None
+        ):
             return head(holder)
     return Failure("connection", _describe(error))
 
@@ -226,7 +232,7 @@ def _is_guarded(request: Request, guard: str | None) -> bool:
 
 
 def _refusal(request: Request, guard: str | None) -> Failure | None:
-    """Refuse a private address that a site led to, unless the site, at the URL `guard`, has one too."""
+    """Refuse a private address that a site led to, unless the site at `guard` has one too."""
 
     def private_address(url: str) -> str | None:
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -34,7 +35,7 @@ _SAMPLE = 0.01
 
 def check_all(
     table: DataFrame,
-    captures: DataFrame,
+    captures: DataFrame | str | os.PathLike[str],
     agent: str | Agent | Iterable[str | Agent] = (),
     *,
     column: str = "url",
@@ -43,20 +44,48 @@ def check_all(
 ) -> DataFrame:
     """Return every row of `table`, in no order, with a struct `decision` on its URL `column`.
 
-    The other keywords and the struct's fields are those of `robotgate.Filter`. This call already
-    reads the column once, to find the origins that have too many URLs for one task.
+    `captures` is their table, or the path of a compiled filter that every executor can read. The
+    other keywords and the struct's fields are those of `robotgate.Filter`.
     """
     chosen = settings(agent, **policy)
-    # Refuses a bad agent or dialect here, rather than in every task.
-    Judge.of_sources(chosen, Sources([], []))
-    _ensure_usable(table, column, captures)
-
-    with_twins = chosen.allow_unknown or chosen.allow_twins
-    key = f.udf(lambda url: _key(url, with_twins=with_twins), "string", useArrow=True)
+    _ensure_usable(table, column)
     date = f.col(date_column) if date_column else f.lit("")
     url = f.col(column).cast("binary")
     urls = table.select(f.struct("*").alias("row"), url.alias("url"), date.alias("date"))
-    crowded = f.broadcast(_crowded(urls.select("url").sample(_SAMPLE).select(key("url").alias("key"))))
+    result = StructType().add("row", urls.schema["row"].dataType)
+    result.add("decision", from_arrow_schema(_arrow.DECISION))
+
+    def judge(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for native, rows in (
+            _by_captures(chosen, batches) if path is None else _by_file(chosen, path, batches)
+        ):
+            decisions = _arrow.check_all(native, rows["url"], rows["date"] if date_column else None)
+            columns = [rows["row"], decisions.to_struct_array().combine_chunks()]
+            yield pa.record_batch(columns, names=["row", "decision"])
+
+    if isinstance(captures, str | os.PathLike):
+        path: str | None = os.fspath(captures)
+    else:
+        path, urls = None, _with_captures(urls, captures, chosen)
+    return urls.mapInArrow(judge, result).select("row.*", "decision")
+
+
+def _with_captures(urls: DataFrame, captures: DataFrame, chosen: Settings) -> DataFrame:
+    """Sort the captures that each site needs in among its URLs.
+
+    This already reads the URLs once, to find the origins that have too many for one task.
+    """
+    # Refuses a bad agent or dialect here, rather than in every task.
+    Judge.of_sources(chosen, Sources([], []))
+    if missing := [name for name in _arrow.CAPTURES.names if name not in captures.columns]:
+        raise ValueError(f"this is no table of captures: it lacks {', '.join(missing)}")
+    _arrow.ensure_format(captures.agg(f.max("format")).collect()[0][0])
+
+    with_twins = chosen.allow_unknown or chosen.allow_twins
+    key = f.udf(lambda url: _key(url, with_twins=with_twins), "string", useArrow=True)
+    crowded = f.broadcast(
+        _crowded(urls.select("url").sample(_SAMPLE).select(key("url").alias("key")))
+    )
     slices = f.coalesce("slices", f.lit(1))
     urls = urls.withColumn("key", key("url")).join(crowded, "key", "left")
     urls = urls.select("key", f.pmod(f.hash("url"), slices).alias("slice"), "row", "url", "date")
@@ -68,24 +97,16 @@ def check_all(
 
     # A plain join would copy a file for each of its URLs. Here it comes once, just before them.
     merged = urls.unionByName(needed, allowMissingColumns=True).repartition("key", "slice")
-    merged = merged.sortWithinPartitions("key", f.col("capture").isNull())
-    result = StructType().add("row", merged.schema["row"].dataType)
-    result.add("decision", from_arrow_schema(_arrow.DECISION))
-    is_dated = date_column is not None
-    judged = merged.mapInArrow(lambda batches: _judge(chosen, batches, is_dated=is_dated), result)
-    return judged.select("row.*", "decision")
+    return merged.sortWithinPartitions("key", f.col("capture").isNull())
 
 
-def _ensure_usable(table: DataFrame, column: str, captures: DataFrame) -> None:
+def _ensure_usable(table: DataFrame, column: str) -> None:
     # Spark itself names a column that is missing.
     [(_, kind)] = table.select(column).dtypes
     if kind not in ("string", "binary", "void"):
         raise TypeError(f"expected text in the column {column!r}, not {kind}")
     if "decision" in map(str.lower, table.columns):
         raise ValueError("the table has a column named 'decision' already")
-    if missing := [name for name in _arrow.CAPTURES.names if name not in captures.columns]:
-        raise ValueError(f"this is no table of captures: it lacks {', '.join(missing)}")
-    _arrow.ensure_format(captures.agg(f.max("format")).collect()[0][0])
 
 
 def _key(url: bytes | str | None, *, with_twins: bool) -> str:
@@ -125,10 +146,17 @@ def _needed(origins: DataFrame, captures: DataFrame) -> DataFrame:
     return own.select("key", capture).union(originals.select("key", "capture"))
 
 
-def _judge(
-    chosen: Settings, batches: Iterable[pa.RecordBatch], *, is_dated: bool
-) -> Iterator[pa.RecordBatch]:
-    """Judge each batch's URLs by its captures, and by those of the last key before it."""
+def _by_file(
+    chosen: Settings, path: str, batches: Iterable[pa.RecordBatch]
+) -> Iterator[tuple[Judge, pa.RecordBatch]]:
+    judge = Judge.of_sources(chosen, Sources([path], []))
+    return ((judge, batch) for batch in batches if batch.num_rows)
+
+
+def _by_captures(
+    chosen: Settings, batches: Iterable[pa.RecordBatch]
+) -> Iterator[tuple[Judge, pa.RecordBatch]]:
+    """Give each batch's URLs a judge of its captures, and of those of the last key before it."""
     held: list[dict[str, Any]] = []
     for batch in batches:
         is_capture = batch["capture"].is_valid()
@@ -138,7 +166,4 @@ def _judge(
         if urls.num_rows:
             asked = set(urls["key"].unique().to_pylist())
             rows = [it["capture"] for it in held if it["key"] in asked]
-            judge = Judge.of_sources(chosen, Sources([], [("the captures", [rows])]))
-            decisions = _arrow.check_all(judge, urls["url"], urls["date"] if is_dated else None)
-            columns = [urls["row"], decisions.to_struct_array().combine_chunks()]
-            yield pa.record_batch(columns, names=["row", "decision"])
+            yield Judge.of_sources(chosen, Sources([], [("the captures", [rows])])), urls

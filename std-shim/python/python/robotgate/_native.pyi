@@ -78,7 +78,7 @@ _Url: TypeAlias = _Text | _UrlObject
 _Outcome: TypeAlias = Literal["found", "unavailable", "unreachable", "last_good_copy", "given_up"]
 _Dialect: TypeAlias = Literal["lenient", "strict", "google"]
 _Source: TypeAlias = str | PathLike[str] | _BinaryFile
-_Sources: TypeAlias = _Source | _Table | Iterable[_Source | _Table]
+_Sources: TypeAlias = _Source | _Table | Iterable[_Source | _Table]  # noqa: PYI047
 _Date: TypeAlias = str | date
 _OnError: TypeAlias = Callable[[ArchiveError], object]
 
@@ -254,7 +254,6 @@ class Answer:
     def robots(self) -> Robots | None: ...
     def __bool__(self) -> bool: ...
 
-
 @final
 class Refresh:
     @property
@@ -356,6 +355,7 @@ class Judge:
     @staticmethod
     def of_image(settings: Settings, image: bytes) -> Judge: ...
     def count_origins(self) -> int: ...
+    def compile(self, path: str | PathLike[str]) -> None: ...
     def saved(self) -> Path | bytes: ...
     def report(self, date_field: str | None) -> dict[str, Any]: ...
     def check(

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 def sort_sources(sources: _Sources, on_error: _OnError | None) -> Sources:
     """Tell the tables among one source or many from the files."""
-    is_one = isinstance(sources, str | os.PathLike) or hasattr(sources, "read") or _is_table(sources)
+    is_one = (
+        isinstance(sources, str | os.PathLike) or hasattr(sources, "read") or _is_table(sources)
+    )
     found = Sources([], [], on_error)
     for source in [sources] if is_one else sources:  # type: ignore[union-attr]
         if _is_table(source):
@@ -46,8 +48,8 @@ def store(
 ) -> int:
     """Add captures to the store at `path`, and return how many origins it holds.
 
-    A source is a WARC archive, JSON Lines, Parquet, a folder of those, or any Arrow table. A table has
-    `site` and `body`, and perhaps `status` and `date`, or else is Spark's table of captures. A damaged
-    record or row raises `ArchiveError`, unless `on_error` is given to take it.
+    A source is a WARC archive, JSON Lines, Parquet, a folder of those, or any Arrow table. A table
+    has `site` and `body`, and perhaps `status` and `date`, or else is Spark's table of captures. A
+    damaged record or row raises `ArchiveError`, unless `on_error` is given to take it.
     """
     return add_to_store(path, sort_sources(sources, on_error))

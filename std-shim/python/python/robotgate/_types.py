@@ -212,7 +212,7 @@ class _SiteColumns(TypedDict, total=False):
 
 
 class Row(_SiteColumns):
-    """What one response, or one site of a store, means for one agent: a line of `robotgate scan`."""
+    """What a response, or a site of a store, means for one agent: a line of `robotgate scan`."""
 
     source: str
     url: str | None

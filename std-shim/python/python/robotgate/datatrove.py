@@ -24,9 +24,9 @@ __all__ = ["RobotsFilter"]
 class RobotsFilter(BaseFilter):  # type: ignore[misc]
     """Keeps the documents that `judge` passes, by the URL and any date in their metadata.
 
-    The statistics count the others as `dropped_rule`, `dropped_signal` and so on. `exclusion_writer`
-    gets them with their decision in the metadata `robots`. Each task writes its report to
-    `report_folder`.
+    The statistics count the others as `dropped_rule`, `dropped_signal` and so on. The
+    `exclusion_writer` gets them with their decision in the metadata `robots`. Each task writes its
+    report to `report_folder`.
     """
 
     name = "robots.txt"

@@ -90,7 +90,9 @@ class Cache:
         """Drop all that is known of a URL's origin, so that the next check fetches afresh."""
         self._cache.forget(url)
 
-    async def _off_loop(self, call: Callable[..., Answer | Refresh], *args: object) -> Answer | Refresh:
+    async def _off_loop(
+        self, call: Callable[..., Answer | Refresh], *args: object
+    ) -> Answer | Refresh:
         # Another process may have the store locked.
         if self._has_store:
             return await asyncio.to_thread(call, *args, self._now())

@@ -1,19 +1,25 @@
-//! Judges URLs for several crawlers at once, by the files in a store.
+//! Judges URLs for several crawlers at once, by the files in a store or by a file compiled from one.
 
+mod choices;
+mod compile;
+mod compiled;
 mod decision;
 mod digest;
 mod judge;
 mod policy;
 mod report;
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
-use memchr::memchr_iter;
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use robotgate_core::{Agent, Options, PreparedUrl};
 
+pub use self::choices::Choices;
+use self::compiled::{Compiled, Heading, InFile};
 pub use self::decision::{Decision, Reason};
 use self::digest::{Digest, Digester};
 pub use self::judge::twins;
@@ -39,10 +45,19 @@ const CACHE_FILES: usize = 60_000;
 /// Its memory does not grow with the store, and threads can share it.
 #[derive(Debug)]
 pub struct Filter {
-    store: Store,
+    source: Source,
     digester: Digester,
-    digests: Cache<i64, Arc<Digest>, HeapWeighter>,
+    digests: Digests,
 }
+
+#[derive(Debug)]
+enum Source {
+    Store(Store),
+    /// With whether the policy is still the one that it was compiled for.
+    Compiled(Compiled, bool),
+}
+
+type Digests = Cache<i64, Arc<Digest>, HeapWeighter>;
 
 #[derive(Clone)]
 struct HeapWeighter;
@@ -58,11 +73,25 @@ impl Filter {
     ///
     /// Until an agent is added, it obeys the `*` groups.
     pub fn new(store: Store) -> Self {
-        Self {
-            store,
-            digester: Digester::new(Policy::default()),
-            digests: Cache::with_weighter(CACHE_FILES, CACHE_BYTES, HeapWeighter),
-        }
+        Self::of(Source::Store(store), Policy::default())
+    }
+
+    /// Opens a file that [`compile`](Self::compile) wrote, with the policy that it had.
+    ///
+    /// What is let through can still be changed. After any other change, each check is an error.
+    ///
+    /// # Errors
+    /// If the file is missing, cut short, of another kind, or of a newer format.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let compiled = Compiled::open(path).map_err(|fault| Error::of_compiled(path, fault))?;
+        let policy = compiled.heading.policy.clone();
+        Ok(Self::of(Source::Compiled(compiled, true), policy))
+    }
+
+    fn of(source: Source, policy: Policy) -> Self {
+        let digests = Cache::with_weighter(CACHE_FILES, CACHE_BYTES, HeapWeighter);
+        Self { source, digester: Digester::new(policy), digests }
     }
 
     /// Adds an agent, which decisions call `label`.
@@ -121,16 +150,67 @@ impl Filter {
         self.changed(|policy| policy.allow_unreachable = yes)
     }
 
-    fn changed(self, change: impl FnOnce(&mut Policy)) -> Self {
+    fn changed(mut self, change: impl FnOnce(&mut Policy)) -> Self {
         let mut policy = self.digester.policy;
         change(&mut policy);
+        if let Source::Compiled(compiled, fits) = &mut self.source {
+            *fits = policy.reads_like(&compiled.heading.policy);
+        }
         self.digests.clear();
         Self { digester: Digester::new(policy), ..self }
     }
 
-    /// The store that it reads.
-    pub fn store(&self) -> &Store {
-        &self.store
+    /// Writes all that this filter needs of its store to one small file, which judges URLs in any
+    /// order many times as fast. Its decisions have no line and no capture.
+    ///
+    /// # Errors
+    /// If the store cannot be read, or the file cannot be written or holds something else.
+    pub fn compile(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let store = match &self.source {
+            Source::Store(store) => store,
+            Source::Compiled(it, _) => return Err(Error::new(Some(&it.path), Fault::NotAStore)),
+        };
+        let heading = Heading { policy: self.digester.policy.clone(), store: self.provenance()? };
+        compile::compile(store, &self.digester, &heading, path.as_ref())
+    }
+
+    /// The store that it reads, unless it is compiled.
+    pub fn store(&self) -> Option<&Store> {
+        if let Source::Store(store) = &self.source { Some(store) } else { None }
+    }
+
+    /// The absolute path of the store or the compiled file, unless that is a temporary store.
+    #[doc(hidden)]
+    pub fn path(&self) -> Option<&Path> {
+        match &self.source {
+            Source::Store(store) => store.path(),
+            Source::Compiled(compiled, _) => Some(&compiled.path),
+        }
+    }
+
+    /// How many origins the store has, or had when it was compiled.
+    #[doc(hidden)]
+    pub fn count_origins(&self) -> Result<u64, Error> {
+        self.store().map_or_else(|| Ok(self.provenance()?.origins), Store::count_origins)
+    }
+
+    /// The options that files are read with.
+    #[doc(hidden)]
+    pub fn options(&self) -> Options {
+        self.digester.policy.options
+    }
+
+    fn provenance(&self) -> Result<Provenance, Error> {
+        let totals = match &self.source {
+            Source::Store(store) => store.totals()?,
+            Source::Compiled(compiled, _) => return Ok(compiled.heading.store.clone()),
+        };
+        Ok(Provenance {
+            identity: format!("{:016x}", totals.sum),
+            origins: totals.origins.unsigned_abs(),
+            first_capture: totals.first,
+            last_capture: totals.last,
+        })
     }
 
     /// A report that states the policy and the store, and has counted nothing yet.
@@ -138,14 +218,7 @@ impl Filter {
     /// # Errors
     /// If the store cannot be read.
     pub fn report(&self) -> Result<Report, Error> {
-        let totals = self.store.totals()?;
-        let store = Provenance {
-            identity: format!("{:016x}", totals.sum),
-            origins: totals.origins.unsigned_abs(),
-            first_capture: totals.first,
-            last_capture: totals.last,
-        };
-        Ok(Report::new(&self.digester.policy, store))
+        Ok(Report::new(&self.digester.policy, self.provenance()?))
     }
 
     /// Counts to [merge](Report::merge) into a report later. The store is not read for this.
@@ -189,23 +262,41 @@ impl Filter {
         let policy = &self.digester.policy;
         let mut decisions = vec![Decision::because(policy, Reason::Unknown); rows.len()];
         let mut runs = origin_runs(rows.iter().map(|(url, _)| url.as_ref()), &mut decisions);
-        runs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        self.store.read(|tables| {
-            let resolver =
-                Resolver::new(tables, policy.as_of.unwrap_or(Date::LATEST), policy.options);
-            let mut sites = InStore { filter: self, resolver, last: None };
-            for runs in runs.chunk_by(|a, b| a.0 == b.0) {
-                sites.resolver.forget();
-                for index in runs.iter().flat_map(|(_, run)| run.clone()) {
-                    let (url, date) = (rows[index].0.as_ref(), rows[index].1);
-                    let url = PreparedUrl::new_with(url, policy.options.dialect());
-                    let question = Question { origin: runs[0].0.as_str(), url, date };
-                    decisions[index] = self.digester.decide(&mut sites, &question)?;
-                }
+        match &self.source {
+            Source::Store(store) => {
+                runs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+                store.read(|tables| {
+                    let as_of = policy.as_of.unwrap_or(Date::LATEST);
+                    let resolver = Resolver::new(tables, as_of, policy.options);
+                    let mut sites = InStore { filter: self, resolver, last: None };
+                    self.decide(&mut sites, &runs, rows, &mut decisions)
+                })
             }
-            Ok(())
-        })?;
+            Source::Compiled(compiled, fits) => {
+                let mut sites = InFile::new(compiled, &self.digester, &self.digests);
+                let outcome = fits.then(|| self.decide(&mut sites, &runs, rows, &mut decisions));
+                let outcome = outcome.unwrap_or(Err(Fault::OtherPolicy));
+                outcome.map_err(|fault| Error::of_compiled(&compiled.path, fault))
+            }
+        }?;
         Ok(decisions)
+    }
+
+    fn decide<'f>(
+        &'f self,
+        sites: &mut impl Sites,
+        runs: &[Run<'_>],
+        rows: &[(impl AsRef<[u8]>, Date)],
+        decisions: &mut [Decision<'f>],
+    ) -> Result<(), Fault> {
+        for (origin, run) in runs {
+            for ((url, date), decision) in rows[run.clone()].iter().zip(&mut decisions[run.clone()])
+            {
+                let url = PreparedUrl::new_with(url.as_ref(), self.options().dialect());
+                *decision = self.digester.decide(sites, &Question { origin, url, date: *date })?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -238,31 +329,28 @@ impl Sites for InStore<'_> {
     }
 }
 
-/// Divides `urls` into runs of one origin, and decides those that have none.
+/// Consecutive rows of one origin.
+type Run<'a> = (Cow<'a, str>, Range<usize>);
+
+/// Divides `urls` into runs, and decides those that have no origin.
 fn origin_runs<'a>(
     urls: impl Iterator<Item = &'a [u8]>,
     decisions: &mut [Decision<'_>],
-) -> Vec<(OriginBuf, Range<usize>)> {
-    let mut runs: Vec<(OriginBuf, Range<usize>)> = Vec::new();
-    // The last URL up to the slash that starts its path. Whatever starts so has its origin.
-    let mut prefix: Option<&[u8]> = None;
+) -> Vec<Run<'a>> {
+    let mut runs = Vec::<Run<'_>>::new();
     for (index, url) in urls.enumerate() {
-        if let Some((_, run)) = runs.last_mut()
-            && prefix.is_some_and(|prefix| url.starts_with(prefix))
-        {
+        let goes_on = |(origin, run): &&mut Run<'_>| {
+            run.end == index && matches!(url.strip_prefix(origin.as_bytes()), Some([b'/', ..]))
+        };
+        if let Some((_, run)) = runs.last_mut().filter(goes_on) {
             run.end += 1;
             continue;
         }
-        prefix = match OriginBuf::of(url) {
-            Ok(origin) => {
-                runs.push((origin, index..index + 1));
-                memchr_iter(b'/', url).nth(2).map(|slash| &url[..=slash])
-            }
-            Err(error) => {
-                decisions[index].reason = Reason::NoOrigin(error);
-                None
-            }
-        };
+        let respelled = || OriginBuf::of(url).map(|origin| Cow::Owned(origin.as_str().into()));
+        match OriginBuf::spelled_in(url).map_or_else(respelled, |origin| Ok(origin.into())) {
+            Ok(origin) => runs.push((origin, index..index + 1)),
+            Err(error) => decisions[index].reason = Reason::NoOrigin(error),
+        }
     }
     runs
 }

@@ -67,6 +67,12 @@ impl Policy {
         }
     }
 
+    /// Whether a file that was compiled for `other` will serve, since only what is let through differs.
+    pub(super) fn reads_like(&self, other: &Self) -> bool {
+        (&self.crawlers, &self.signals, self.options, self.as_of)
+            == (&other.crawlers, &other.signals, other.options, other.as_of)
+    }
+
     /// The agents to judge for. With none given, it is one that obeys only `*`.
     pub(super) fn agents(&self) -> Vec<Agent> {
         let any = self.crawlers.is_empty().then_some(Agent::ANY);
