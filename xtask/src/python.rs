@@ -23,6 +23,7 @@ const TEST_TOOLS: &[&str] = &[
     "pyarrow==27.0.0",
     "pyspark[connect]==4.3.0",
     "pytest==9.2.0",
+    "regex==2026.12.32",
     "requests==2.34.2",
     "scrapy==2.19.0",
     "ultimate-sitemap-parser==1.8.1",

@@ -10,7 +10,7 @@ from warcio.archiveiterator import ArchiveIterator
 def test_rows_are_those_of_the_command(archive, command_rows):
     rows = list(robotgate.scan(archive, ["GPTBot", "ExampleBot"], path="/shop"))
     assert rows == command_rows(archive, "--agent=GPTBot", "--agent=ExampleBot", "--path=/shop")
-    assert list(rows[0]) == list(get_type_hints(robotgate.Row))
+    assert rows[0].keys() == robotgate.Row.__required_keys__
     assert [row["allowed"] for row in rows] == [False, True, None, None, True, True, False, False]
     assert rows[1]["crawl_delay"] == 1.5
     assert rows[1]["signals"] == ["search=yes", "ai-train=no"]
@@ -52,7 +52,7 @@ def test_an_io_error_is_not_damage(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"missing\.warc"):
         robotgate.scan(tmp_path / "missing.warc", "GPTBot")
     with pytest.raises(IsADirectoryError, match=re.escape(str(tmp_path))):
-        robotgate.Filter(tmp_path, "GPTBot")
+        list(robotgate.scan(tmp_path, "GPTBot"))
 
 
 @pytest.mark.parametrize(

@@ -281,8 +281,6 @@ def test_a_page_is_read_from_a_response(get):
 def test_a_page_whose_tags_may_be_missed_says_so():
     tag = "<meta name=robots content=noindex>"
     assert not robotgate.Page(f"HTTP/1.1 200 OK\r\n\r\n{tag}").tags("TestBot").may_index
-    with pytest.warns(UserWarning, match="body_tags=True"):
-        robotgate.Page(f"<body>{tag}").tags("TestBot")
     with pytest.warns(UserWarning, match="PDF"):
         assert not robotgate.Page(b"%PDF-1.7", headers="noindex").tags("TestBot").may_index
     with pytest.raises(ValueError, match="HTTP 503"):

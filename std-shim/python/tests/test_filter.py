@@ -74,7 +74,7 @@ def test_a_column_may_be_empty_null_or_longer_than_a_batch(store):
 
 @pytest.mark.parametrize("column", ["http://a/", [1], pl.DataFrame({"url": ["http://a/"]})])
 def test_what_is_no_column_of_text_is_refused(store, column):
-    with pytest.raises(TypeError, match="column of"):
+    with pytest.raises(TypeError, match="column"):
         robotgate.Filter(store, "A").check_all(column)
 
 

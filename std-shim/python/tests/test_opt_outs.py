@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import re
 import subprocess
 import sys
@@ -182,3 +183,18 @@ def test_the_recipe_for_a_bare_list(here, recipe):
         (here / "urls.txt").write_text(f"{first.url}/a\n{second.url}/b\n")
         subprocess.run(["sh", "-c", recipe("fetch ")], check=True)
     assert (here / "kept.txt").read_text() == f"{second.url}/b\n"
+
+
+def test_a_compiled_filter_serves_python_and_the_command_with_its_own_policy(here):
+    subprocess.run(
+        ["robotgate", "compile", "crawl.db", "--purpose=ai_training", "-o=c"], check=True
+    )
+    judge = pickle.loads(pickle.dumps(robotgate.Filter("c")))
+    rows = [row for row in PLAIN if "date" not in row]
+    urls = [row["url"] for row in rows]
+    assert judge.check_all(urls)["reason"].to_pylist() == [row["reason"] for row in rows]
+    kept = subprocess.check_output(["robotgate", "filter", "c"], input="\n".join(urls), text=True)
+    assert kept.split() == [row["url"] for row in rows if row["allowed"]]
+    assert robotgate.Filter("c", purpose="ai_training", allow_unknown=True).check("http://new/")
+    with pytest.raises(OSError, match="compiled with other crawlers"):
+        robotgate.Filter("c", "GPTBot")

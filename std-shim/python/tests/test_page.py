@@ -9,16 +9,19 @@ HTML = """\
 
 def test_headers_and_meta_tags_add_up():
     headers = ["examplebot: noindex, max-snippet:20", b"unavailable_after: 1970-01-02"]
-    page = Page(HTML, headers=headers)
+    page = Page(HTML, headers=headers, body_tags=False)
     flags = frozenset({"noindex", "noarchive"})
     assert page.tags("ExampleBot") == Tags(False, True, flags, 20, None, None, 86400)
     assert page.tags("OtherBot").may_index
-    assert not Page(HTML, body_tags=True).tags("OtherBot").may_index
+    assert not Page(HTML).tags("OtherBot").may_index
 
 
 def test_links():
-    page = Page(HTML.encode())
-    assert page.links("ExampleBot") == [Link("a?b&c", True), Link("/d", False)]
+    page = Page(HTML.encode(), body_tags=False)
+    assert page.links("ExampleBot") == [
+        Link("a?b&c", True, False, False),
+        Link("/d", False, False, False),
+    ]
     assert page.base == "/shop/"
 
 

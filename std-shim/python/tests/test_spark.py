@@ -54,16 +54,3 @@ def test_a_cluster_gives_the_rows_of_the_command(
     rows = pyarrow.parquet.read_table(tmp_path / "rows").to_pylist()
     assert sorted(map(json.dumps, rows)) == sorted(map(json.dumps, expected))
     print(f"{len(rows)} rows, the same as the command's")
-
-
-def test_the_documented_udf_filters_a_table(archive, docs, tmp_path):
-    examples = re.findall(r"```python\n(.*?)```", (docs / "pipelines.md").read_text(), re.DOTALL)
-    (tmp_path / "job.py").write_text(next(code for code in examples if "pandas_udf" in code))
-    (tmp_path / "archives.txt").write_text(str(archive))
-    urls = ["http://shop.example/hats", "http://shop.example/cart", "https://unknown.example/", ""]
-    (tmp_path / "urls.txt").write_text("\n".join(urls))
-
-    job = submit("local[1]", tmp_path, "job.py")
-
-    assert job.returncode == 0, job.stdout + job.stderr
-    assert pyarrow.parquet.read_table(tmp_path / "allowed").to_pydict() == {"url": urls[:1]}

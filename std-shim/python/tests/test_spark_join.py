@@ -34,7 +34,7 @@ SETTINGS = [
 
 # It runs the manual's example, which defines `captures` and `pages`.
 JOB = """
-import json, sys
+import json, os, sys
 from pyspark.sql import SparkSession
 import robotgate._join, robotgate.spark
 
@@ -42,6 +42,10 @@ spark = SparkSession.builder.config(map=dict(it.split("=", 1) for it in sys.argv
 assert "connect" in type(spark).__module__
 robotgate._join._SLICE_ROWS = 500
 exec(open("example.py").read())
+
+robotgate.Filter("captures", purpose="ai_training").compile("compiled")
+judged = robotgate.spark.check_all(pages, os.path.abspath("compiled"), date_column="day")
+judged.write.parquet(os.path.abspath("by-compiled"))
 
 messages = []
 for bad in ({"column": "link"}, {"column": "id"}, {"captures": pages},
@@ -133,11 +137,15 @@ def test_a_cluster_gives_the_decisions_of_the_store(archive, real_archives, docs
     policy = {"purpose": "ai_training", "allow_twins": True}
     expected = robotgate.Filter(tmp_path / "db", TWELVE, **policy).check_all(urls, days)
     from_table = robotgate.Filter([STORED, tmp_path / "captures"], TWELVE, **policy)
-    assert from_table.check_all(urls, days) == expected
+    assert from_table.check_all(urls, days).to_pylist() == expected.to_pylist()
     rows = pyarrow.parquet.read_table(tmp_path / "kept").sort_by("id").to_pylist()
     assert [row["url"] for row in rows] == urls
     assert [row["decision"] for row in rows] == expected.to_pylist()
     print(f"{len(rows)} decisions, the same as the store's")
+
+    rows = pyarrow.parquet.read_table(tmp_path / "by-compiled").sort_by("id").to_pylist()
+    expected = robotgate.Filter(tmp_path / "captures", purpose="ai_training").check_all(urls, days)
+    assert [row["decision"]["reason"] for row in rows] == expected["reason"].to_pylist()
 
     causes = ["`link`", "text in the column 'id'", "no table of captures", "format 2"]
     for cause, message in zip(causes, json.loads((tmp_path / "messages").read_text()), strict=True):

@@ -65,6 +65,8 @@ class RobotFileParser(urllib.robotparser.RobotFileParser):
         if self.disallow_all or self.allow_all:
             return not self.disallow_all
         rules = self._rules(useragent)
+        # To the original, what follows `//` is a host.
+        url = f"http:{url}" if isinstance(url, str) and url.startswith("//") else url
         return rules is not None and rules.is_allowed(url)
 
     def crawl_delay(self, useragent: str) -> float | None:  # type: ignore[override]
