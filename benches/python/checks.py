@@ -6,7 +6,7 @@ import sys
 import tarfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import protego
@@ -31,7 +31,11 @@ def load(corpus: Path) -> tuple[dict[str, str], dict[str, list[str]]]:
     return texts, urls
 
 
-def compare(title: str, contenders: dict[str, Callable[[], list[bool]]]) -> None:
+def each(judge: Callable[..., bool], urls: list[str], *more: str) -> list[bool]:
+    return [judge(url, *more) for url in urls] if more else [judge(url) for url in urls]
+
+
+def compare(title: str, contenders: dict[str, Callable[[], Sequence[object]]]) -> None:
     """Print each contender's best time against the first's, and how often they agree."""
     best = dict.fromkeys(contenders, float("inf"))
     answers = {}
@@ -74,6 +78,16 @@ def main(corpus: Path) -> None:
             "robotgate.Protego": lambda: [p.can_fetch(u, AGENT) for p, s in our_sites for u in s],
             "Rules.is_allowed": lambda: [r.is_allowed(u) for r, site in rule_sites for u in site],
             "Rules.are_allowed": lambda: [a for r, site in rule_sites for a in r.are_allowed(site)],
+        },
+    )
+
+    visits = [(texts[name], site[:100]) for name, site in urls.items()]
+    compare(
+        "visit of 100",
+        {
+            "Protego": lambda: [each(theirs.parse(t).can_fetch, site, AGENT) for t, site in visits],
+            "Rules.is_allowed": lambda: [each(rules(t, AGENT).is_allowed, s) for t, s in visits],
+            "Rules.are_allowed": lambda: [rules(t, AGENT).are_allowed(site) for t, site in visits],
         },
     )
 

@@ -68,6 +68,9 @@ impl Work {
         Self::CheckLarge,
     ];
 
+    /// The work whose sites are timed one by one, to give a median. A few sites rule the mean.
+    pub const BY_SITE: Self = Self::VisitOfHundred;
+
     /// A heading.
     pub fn title(self) -> &'static str {
         match self {

@@ -55,7 +55,7 @@ mod owned {
         #[inline]
         pub(crate) fn spelled_in(url: &[u8]) -> Option<&str> {
             let rest = url.strip_prefix(b"https://").or_else(|| url.strip_prefix(b"http://"))?;
-            let is_plain = |byte: &&u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-');
+            let is_plain = |byte: &&u8| IS_PLAIN[usize::from(**byte)];
             let (host, rest) = rest.split_at(rest.iter().take_while(is_plain).count());
             let last_label = host.rsplit(|&byte| byte == b'.').next()?;
             let is_whole = matches!(rest, [] | [b'/' | b'?' | b'#', ..]);
@@ -74,6 +74,16 @@ mod owned {
             [&self.0, "/robots.txt"].concat()
         }
     }
+
+    /// Whether a byte of a host is spelled as it is. A look-up has no branch to mispredict.
+    const IS_PLAIN: [bool; 256] = {
+        let (mut all, mut byte) = ([false; 256], 0);
+        while byte < 0x80 {
+            all[byte as usize] = matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-');
+            byte += 1;
+        }
+        all
+    };
 
     /// No top-level domain starts with a digit, and every spelling of an IPv4 address's end does.
     fn may_be_address(host: &str) -> bool {

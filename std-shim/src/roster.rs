@@ -54,6 +54,7 @@ impl Roster {
 
     pub(crate) fn divide<'a>(&self, document: &Document<'a>) -> Division<'a> {
         let (mut all, dialect) = (Division::default(), document.dialect());
+        all.rules.reserve((document.text().len() / 24).min(4096));
         let (mut star_runs, mut fits) = (Vec::new(), Vec::new());
         let (mut group, mut group_start, mut is_in_run) = (None, 0, false);
         for record in document.records() {

@@ -121,18 +121,24 @@ fn starts_command(text: &str, at: usize) -> bool {
     }
 }
 
+/// Whether `bytes` are ASCII with no space, that [`escape`] would leave as they are. Most URLs are.
+#[doc(hidden)]
+#[inline]
+pub fn is_plain(bytes: &[u8]) -> bool {
+    // With no early exit and no odd length, this is vectorised.
+    let are_plain =
+        |bytes: &[u8]| bytes.iter().fold(true, |all, it| all & it.is_ascii_graphic() & (*it != b'#'));
+    let blocks = bytes.last_chunk::<16>().map(|last| bytes.as_chunks().0.iter().chain([last]));
+    !bytes.starts_with(b"::")
+        && blocks.map_or_else(|| are_plain(bytes), |mut all| all.all(|it| are_plain(it)))
+}
+
 struct Escaped<T>(T);
 
 impl<T: AsRef<[u8]>> Display for Escaped<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (bytes, shows_invisible) = (self.0.as_ref(), f.alternate());
-        // With no early exit, this test is vectorised.
-        let is_plain = |(&byte, &next): (&u8, &u8)| {
-            (b' '..=b'~').contains(&next) & !((byte == next) & matches!(byte, b'#' | b':'))
-        };
-        if let [b' '..=b'~', rest @ ..] = bytes
-            && bytes.iter().zip(rest).fold(true, |all, pair| all & is_plain(pair))
-        {
+        if is_plain(bytes) {
             return f.write_str(str::from_utf8(bytes).unwrap_or_default());
         }
         for chunk in bytes.utf8_chunks() {

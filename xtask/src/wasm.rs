@@ -9,24 +9,37 @@ use xshell::{Shell, cmd};
 use crate::{existing, node, target_dir, tools};
 
 const TARGET: &str = "wasm32-unknown-unknown";
+const FAST_TARGET: &str = "wasm32-wasip1";
 
 /// A WebAssembly module of the package.
 struct Module {
     name: &'static str,
     package: &'static str,
     features: &'static str,
+    /// Whether it is built for speed, with core in its full form.
+    is_fast: bool,
     /// The most that it may weigh, before compression.
     max_bytes: u64,
 }
 
-const MODULES: [Module; 3] = [
-    Module { name: "simd", package: "robotgate-wasm", features: "+simd128", max_bytes: 20_000 },
-    Module { name: "portable", package: "robotgate-wasm", features: "-simd128", max_bytes: 20_000 },
+const SMALL: Module = Module {
+    name: "simd",
+    package: "robotgate-wasm",
+    features: "+simd128",
+    is_fast: false,
+    max_bytes: 23_000,
+};
+
+const MODULES: [Module; 4] = [
+    SMALL,
+    Module { name: "portable", features: "-simd128", ..SMALL },
+    Module { name: "fast", is_fast: true, max_bytes: 90_000, ..SMALL },
     Module {
         name: "fetch",
         package: "robotgate-wasm-fetch",
         features: "-simd128",
         max_bytes: 48_000,
+        ..SMALL
     },
 ];
 
@@ -57,6 +70,8 @@ pub(crate) fn run(sh: &Shell, task: &Task) -> Result<()> {
             let packages = ["-p", "robotgate-wasm", "-p", "robotgate-wasm-fetch"];
             cmd!(sh, "cargo clippy --locked {packages...} --target {TARGET} -- -D warnings")
                 .run()?;
+            cmd!(sh, "cargo clippy --locked -p robotgate-wasm --target {FAST_TARGET} -- -D warnings")
+                .run()?;
             cmd!(sh, "npm run --silent check").run()?;
             let _chromium = sh.push_env("CHROMIUM", node::chromium(sh)?);
             let _tarball = sh.push_env("TARBALL", tarball);
@@ -86,7 +101,6 @@ fn run_on_corpus(sh: &Shell, script: &str, data: &Path) -> Result<()> {
 
 /// Returns the path of the tarball.
 fn build(sh: &Shell) -> Result<PathBuf> {
-    tools::rust_target(sh, TARGET)?;
     node::install(sh)?;
     sh.remove_path("dist")?;
     let dist = sh.create_dir("dist")?;
@@ -105,15 +119,23 @@ fn build(sh: &Shell) -> Result<PathBuf> {
 fn build_module(sh: &Shell, module: &Module, path: &Path) -> Result<()> {
     let &Module { package, features, max_bytes, .. } = module;
     let target_dir = target_dir();
-    // The default stack of 1 MiB would be most of an instance's memory.
-    let flags = format!("-Ctarget-feature={features} -Clink-arg=-zstack-size=16384");
-    cmd!(sh, "cargo build --locked --profile wasm --target {TARGET} --target-dir {target_dir}")
+    // The default stack of 1 MiB would be most of an instance's memory. Only the full form respells
+    // a URL there.
+    let (target, profile, stack, goal) = if module.is_fast {
+        (FAST_TARGET, "c", 192 << 10, "-O3")
+    } else {
+        (TARGET, "wasm", 16 << 10, "-Oz")
+    };
+    tools::rust_target(sh, target)?;
+    let flags = format!("-Ctarget-feature={features} -Clink-arg=-zstack-size={stack}");
+    cmd!(sh, "cargo build --locked --profile {profile} --target {target} --target-dir {target_dir}")
         .args(["-p", package])
         .env("RUSTFLAGS", flags)
         .run()?;
-    let built = target_dir.join(TARGET).join(format!("wasm/{}.wasm", package.replace('-', "_")));
+    let built = target_dir.join(target).join(format!("{profile}/{}.wasm", package.replace('-', "_")));
     let wasm_opt = tools::conda(sh, "binaryen", &["binaryen=121"])?.join("bin/wasm-opt");
-    cmd!(sh, "{wasm_opt} -Oz --converge --strip-producers --strip-target-features {built}")
+    cmd!(sh, "{wasm_opt} {goal} --converge --strip-producers --strip-target-features {built}")
+        .arg("--strip-debug")
         .arg("-o")
         .arg(path)
         .run()?;

@@ -1,21 +1,17 @@
-//! Only inflates gzip files, with the library that `robotgate scan` uses: the least a scan can cost.
+//! Only inflates the members of gzip files, with libdeflate: the least that a scan can cost.
 
-use std::env;
-use std::fs::File;
-use std::io::{BufReader, Read};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
-use flate2::bufread::MultiGzDecoder;
-
-const BUFFER_SIZE: usize = 64 * 1024;
+use memchr::memmem;
 
 fn main() -> Result<()> {
-    let (mut buffer, mut total) = (vec![0; BUFFER_SIZE], 0);
+    let (mut inflater, mut text, mut total) = (libdeflater::Decompressor::new(), vec![0; 8 << 20], 0);
     for path in env::args().skip(1) {
-        let file = File::open(&path).with_context(|| format!("cannot read {path}"))?;
-        let mut decoder = MultiGzDecoder::new(BufReader::with_capacity(BUFFER_SIZE, file));
-        while let count @ 1.. = decoder.read(&mut buffer)? {
-            total += count;
+        let file = fs::read(&path).with_context(|| format!("cannot read {path}"))?;
+        // The few that only look like a member's start fail at once.
+        for start in memmem::find_iter(&file, b"\x1f\x8b\x08") {
+            total += inflater.gzip_decompress(&file[start..], &mut text).unwrap_or(0);
         }
     }
     println!("{total} bytes");

@@ -10,7 +10,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-pub use ours::{OURS, RULES, STREAM};
+pub use ours::{FLOOR, OURS, RULES, STREAM};
 #[cfg(feature = "peers")]
 pub use peers::PEERS;
 pub use program::{Program, ProgramArgs};

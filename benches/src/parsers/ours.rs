@@ -1,6 +1,7 @@
 //! robotgate's entry points.
 
 use std::cell::RefCell;
+use std::hint::black_box;
 
 use robotgate::{Rules, Stream, Table, TableStorage, check_with};
 
@@ -111,6 +112,17 @@ pub const STREAM: Adapter = Adapter {
             let kept = stream.finish(|_| {});
             trial.ask(|url| kept.is_allowed(url));
         }
+    },
+    interleave: None,
+};
+
+/// No parser, but the least that one could do: it finds each line's end, and reads each URL once.
+pub const FLOOR: Adapter = Adapter {
+    name: "floor: lines and URLs only",
+    keeps_rules: true,
+    run: |text, trial| {
+        memchr::memchr_iter(b'\n', text.as_bytes()).for_each(|end| _ = black_box(end));
+        trial.ask(|url| memchr::memchr(b'#', url.as_bytes()).is_none());
     },
     interleave: None,
 };

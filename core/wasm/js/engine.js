@@ -10,16 +10,19 @@ import { toStr } from "./load.js";
  * @typedef {object} Exports
  * @property {WebAssembly.Memory} memory
  * @property {() => number} workspace
- * @property {(namesLen: number) => void} validate_agent
+ * @property {(namesLen: number, exact: boolean) => void} validate_agent
  * @property {(textLen: number, dialect: number, sizeLimit: number) => number} list_sitemaps
  * @property {(textLen: number, dialect: number, sizeLimit: number, namesLen: number,
  *   exact: boolean, ignoreStar: boolean) => number} parse
- * @property {(rulesLen: number, dialect: number, urlLen: number, explain: boolean) => number} check
+ * @property {(rulesLen: number, dialect: number, skipped: number, urlLen: number,
+ *   explain: boolean) => number} check
  */
 
 /**
  * @typedef {{ selection: Selection, ruleCount: number, crawlDelay: number | null,
  *   truncated: boolean }} Summary
+ * @typedef {{ utf8Write(text: string, at: number, room: number): number }} Utf8Writer
+ * @typedef {(memory: ArrayBuffer, start: number) => Utf8Writer} ToBuffer
  * @typedef {{ packed: Uint8Array, dialect: number, summary: Summary }} Parsed
  */
 
@@ -32,7 +35,10 @@ const encoder = new TextEncoder();
 export class Engine {
   #exports;
   #start;
-  #workspace;
+  #workspace = new Uint8Array();
+  #toBuffer;
+  /** The workspace again, where the runtime has such a view. @type {Utf8Writer | undefined} */
+  #buffer;
 
   /** The rules that are in the workspace, and need no copying. @type {Uint8Array | null} */
   #resident = null;
@@ -45,20 +51,27 @@ export class Engine {
   #summary = /** @type {Summary} */ ({});
   #explanation = /** @type {Omit<Verdict, "allowed">} */ ({});
 
-  /** @param {WebAssembly.Module} module */
-  constructor(module) {
+  /**
+   * @param {WebAssembly.Module} module
+   * @param {ToBuffer} [toBuffer]
+   */
+  constructor(module, toBuffer) {
+    this.#toBuffer = toBuffer;
     const { exports } = new WebAssembly.Instance(module, { host: this.#host() });
     if (typeof exports.list_sitemaps !== "function") {
       throw new TypeError("the WebAssembly module is not robotgate's");
     }
     this.#exports = /** @type {Exports} */ (/** @type {unknown} */ (exports));
     this.#start = this.#exports.workspace();
-    this.#workspace = new Uint8Array(this.#exports.memory.buffer, this.#start);
+    this.#view();
   }
 
-  /** @param {string} names */
-  validateAgent(names) {
-    this.#exports.validate_agent(this.#writeFirst(names, Infinity));
+  /**
+   * @param {string} names
+   * @param {boolean} exact
+   */
+  validateAgent(names, exact) {
+    this.#exports.validate_agent(this.#writeFirst(names, Infinity), exact);
     this.#throwRefusal();
   }
 
@@ -98,12 +111,30 @@ export class Engine {
    * @param {boolean} explain
    */
   isAllowed({ packed, dialect }, url, explain = false) {
-    if (this.#resident !== packed) {
-      this.#writeFirst(packed, Infinity);
-      this.#resident = packed;
-    }
+    this.#settle(packed);
     const urlLen = this.#write(url, packed.length, MAX_URL_LEN);
-    return this.#exports.check(packed.length, dialect, urlLen, explain) === 1;
+    return this.#exports.check(packed.length, dialect, 0, urlLen, explain) === 1;
+  }
+
+  /**
+   * Starting to encode costs more than a check does, so strings are encoded together.
+   * @param {Parsed} parsed
+   * @param {Input[]} urls
+   */
+  areAllowed(parsed, urls) {
+    const { packed, dialect } = parsed;
+    const isShort = (/** @type {Input} */ url) => typeof url === "string" && url.length <= 4096;
+    const text = urls.every(isShort) ? urls.join("") : null;
+    this.#settle(packed);
+    // Only in ASCII is a string's length that of its bytes.
+    if (text === null || this.#write(text, packed.length, Infinity) !== text.length) {
+      return urls.map((url) => this.isAllowed(parsed, url));
+    }
+    let end = 0;
+    return urls.map(({ length }) => {
+      end += length;
+      return this.#exports.check(packed.length, dialect, end - length, length, false) === 1;
+    });
   }
 
   /**
@@ -146,6 +177,13 @@ export class Engine {
     };
   }
 
+  /** @param {Uint8Array} packed */
+  #settle(packed) {
+    if (this.#resident === packed) return;
+    this.#writeFirst(packed, Infinity);
+    this.#resident = packed;
+  }
+
   #throwRefusal() {
     const message = this.#refusal;
     this.#refusal = null;
@@ -180,7 +218,10 @@ export class Engine {
     // A UTF-16 code unit takes at most three bytes in UTF-8.
     const room = Math.min(isString ? 3 * input.length : input.length, limit + MAX_CHARACTER_LEN);
     this.#growTo(at + room);
-    if (isString) return encoder.encodeInto(input, this.#workspace.subarray(at, at + room)).written;
+    if (isString) {
+      if (this.#buffer !== undefined) return this.#buffer.utf8Write(input, at, room);
+      return encoder.encodeInto(input, this.#workspace.subarray(at, at + room)).written;
+    }
     this.#workspace.set(room < input.length ? input.subarray(0, room) : input, at);
     return room;
   }
@@ -192,7 +233,13 @@ export class Engine {
   #growTo(len) {
     if (len <= this.#workspace.length) return false;
     this.#exports.memory.grow(Math.ceil((len - this.#workspace.length) / PAGE));
-    this.#workspace = new Uint8Array(this.#exports.memory.buffer, this.#start);
+    this.#view();
     return true;
+  }
+
+  #view() {
+    const { buffer } = this.#exports.memory;
+    this.#workspace = new Uint8Array(buffer, this.#start);
+    this.#buffer = this.#toBuffer?.(buffer, this.#start);
   }
 }

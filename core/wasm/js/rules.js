@@ -12,6 +12,9 @@ import { refuseAddress, warnAboutAgent, warnAboutFile } from "./warnings.js";
  * @typedef {{ allowed: boolean, reason: Reason }} Foregone
  */
 
+/** The module's memory never shrinks, so it is given only this many URLs at once. */
+const BATCH = 128;
+
 /** Not public. @type {(rules: Rules, foregone: Foregone | null) => void} */
 export let setForegone;
 
@@ -49,7 +52,7 @@ export class Agent {
   constructor(names, options = {}) {
     if (typeof names !== "string") throw wrongType("the agent's names", "a string", names);
     const { exact, ignoreStar } = withDefaults(options, { exact: false, ignoreStar: false });
-    engine().validateAgent(names);
+    engine().validateAgent(names, exact);
     /** @readonly */
     this.names = names;
     /** @readonly */
@@ -107,6 +110,23 @@ export class Rules {
     if (extra !== undefined) refuseAgent(extra);
     if (this.#foregone !== null) return this.check(url).allowed;
     return engine().isAllowed(this.#live(), toUrl(url));
+  }
+
+  /**
+   * Answers {@link isAllowed} for many URLs, in less time.
+   * @param {Iterable<Url>} urls
+   * @returns {boolean[]}
+   */
+  areAllowed(urls) {
+    const isOne = typeof urls === "string" || ArrayBuffer.isView(urls);
+    if (isOne || !urls?.[Symbol.iterator]) throw wrongType("the URLs", "a list", urls);
+    const all = [...urls].map(toUrl);
+    if (this.#foregone !== null) return all.map((url) => this.isAllowed(url));
+    const answers = engine().areAllowed(this.#live(), all.splice(0, BATCH));
+    for (let at = 0; at < all.length; at += BATCH) {
+      answers.push(...engine().areAllowed(this.#live(), all.slice(at, at + BATCH)));
+    }
+    return answers;
   }
 
   /**

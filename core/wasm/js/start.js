@@ -22,9 +22,12 @@ export function engine() {
   return current;
 }
 
-/** @param {WebAssembly.Module} module */
-export function start(module) {
-  current = new Engine(module);
+/**
+ * @param {WebAssembly.Module} module
+ * @param {import("./engine.js").ToBuffer} [toBuffer]
+ */
+export function start(module, toBuffer) {
+  current = new Engine(module, toBuffer);
 }
 
 export function hasSimd() {

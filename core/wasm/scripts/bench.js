@@ -99,9 +99,19 @@ function compare(title, prepare) {
 const [folder, verdicts] = process.argv.slice(2);
 const sites = load(folder, verdicts);
 const crawled = sites.filter(({ urls }) => urls.length > 0);
+const visits = crawled.map((site) => ({ ...site, urls: site.urls.slice(0, 100) }));
 
 compare("parse + 1 check", (parse) => {
   return () => sites.map((site) => parse(site)(site.urls[0] ?? "https://example.com/a"));
+});
+compare("visit of 100", (parse) => {
+  return () => visits.map((site) => site.urls.filter(parse(site)).length);
+});
+compare("the same, by areAllowed", (parse) => {
+  /** @param {Site} site */
+  const ours = ({ text, urls }) => new Rules(text, AGENT).areAllowed(urls);
+  const visit = parse === PARSERS[0][1] ? (/** @type {Site} */ it) => it.urls.map(parse(it)) : ours;
+  return () => visits.map((site) => visit(site).filter(Boolean).length);
 });
 compare("check, site by site", (parse) => {
   const checks = crawled.flatMap((site) => checksOf(site, parse(site)));

@@ -18,6 +18,7 @@ function write(file, type, constants) {
 const base64 = (name) => readFileSync(`dist/${name}.wasm`, "base64");
 
 mkdirSync("js/generated", { recursive: true });
+write("node.js", "string", { FAST: base64("fast"), PORTABLE: base64("portable") });
 write("matcher.js", "string", { SIMD: base64("simd"), PORTABLE: base64("portable") });
 write("fetch.js", "string", { FETCH: base64("fetch") });
 

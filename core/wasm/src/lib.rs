@@ -2,12 +2,16 @@
 //!
 //! `js/engine.js` writes a call's inputs end to end in the [workspace], and passes their lengths.
 //! Results go back through the [host]'s functions. Parsed rules are bytes that JavaScript owns.
+//!
+//! Node's module is built for WASI, of which it uses nothing: core is then in its full, fast form.
 
 #![cfg(target_arch = "wasm32")]
 #![no_std]
 
 mod host;
 mod packed;
+#[cfg(target_os = "wasi")]
+mod screened;
 mod workspace;
 
 use robotgate_core::matching::{Selected, decide};
@@ -20,8 +24,8 @@ const NO_LINE: usize = 0;
 
 /// Refuses an agent's names if they cannot be used.
 #[unsafe(no_mangle)]
-pub extern "C" fn validate_agent(names_len: usize) {
-    workspace::with([names_len], |[names], _| agent(names, true, false));
+pub extern "C" fn validate_agent(names_len: usize, exact: bool) {
+    workspace::with([names_len], |[names], _| agent(names, exact, false));
 }
 
 /// Hands over a file's sitemaps, and returns whether it was cut at the size limit.
@@ -63,6 +67,8 @@ pub extern "C" fn parse(
         if !document.verdict_without_rule().is_allowed() {
             packer.push(Rule::new(b"/", false), NO_LINE);
         }
+        #[cfg(target_os = "wasi")]
+        screened::finish(&mut packer, &document);
         // Terms take more passes over the text, which most files can be spared.
         let delay = if has_delay { document.terms(&agent).crawl_delay() } else { None };
         let selection = select.selection().as_str();
@@ -78,11 +84,22 @@ pub extern "C" fn parse(
 }
 
 /// Returns whether packed rules allow a URL, and if `explain` is set tells the host why.
+///
+/// The `skipped` bytes between the two are a list's earlier URLs.
 #[unsafe(no_mangle)]
-pub extern "C" fn check(rules_len: usize, dialect: usize, url_len: usize, explain: bool) -> bool {
-    workspace::with([rules_len, url_len], |[rules, url], _| {
+pub extern "C" fn check(
+    rules_len: usize,
+    dialect: usize,
+    skipped: usize,
+    url_len: usize,
+    explain: bool,
+) -> bool {
+    workspace::with([rules_len, skipped, url_len], |[rules, _, url], _| {
         let url = PreparedUrl::new_with(url, dialect_at(dialect));
         let verdict = decide(&url, |judge| {
+            #[cfg(target_os = "wasi")]
+            let best = screened::best(rules, judge);
+            #[cfg(not(target_os = "wasi"))]
             let best = packed::rules(rules).filter(|&(rule, _)| judge.consider(rule)).last();
             match best {
                 None | Some((_, NO_LINE)) => {

@@ -38,8 +38,24 @@ impl<'b> Packer<'b> {
         self.rule_count
     }
 
+    /// Appends what `make` makes of each rule and of where it starts.
+    #[cfg(target_os = "wasi")]
+    pub(crate) fn append_for_each<const N: usize>(
+        &mut self,
+        make: impl Fn(Rule<'_>, usize) -> [u8; N],
+    ) {
+        if let Some((packed, free)) = self.room.split_at_mut_checked(self.len) {
+            let mut start = 0;
+            for ((rule, _), slot) in rules(packed).take(self.rule_count).zip(free.as_chunks_mut().0) {
+                *slot = make(rule, start);
+                start += 2 * size_of::<usize>() + rule.pattern().len();
+            }
+        }
+        self.len += N * self.rule_count;
+    }
+
     #[inline(always)]
-    fn append(&mut self, bytes: &[u8]) {
+    pub(crate) fn append(&mut self, bytes: &[u8]) {
         if let Some(place) = self.room.get_mut(self.len..).and_then(|it| it.get_mut(..bytes.len()))
         {
             place.copy_from_slice(bytes);

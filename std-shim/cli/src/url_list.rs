@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use robotgate::Dialect;
+use robotgate::{Dialect, text};
 
 use crate::list::{Kind, Layout, List};
 use crate::output::{self, Output, abridged};
@@ -69,8 +69,7 @@ pub(crate) fn read_each(
 
 /// Why the verdict on `url` may not be the one on the URL that its author meant.
 pub(crate) fn doubt_about(url: &[u8], dialect: Dialect) -> Option<&'static str> {
-    // With no early exit, this test is vectorised.
-    if url.iter().fold(true, |all, byte| all & byte.is_ascii_graphic()) {
+    if text::is_plain(url) {
         return None;
     }
     let Ok(url) = str::from_utf8(url) else {

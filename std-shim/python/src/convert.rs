@@ -100,14 +100,25 @@ pub(crate) fn one_or_many<'py>(
     if is_one { Ok(vec![items.clone()]) } else { items.try_iter()?.collect() }
 }
 
-/// Puts every URL to `judge`, without holding the GIL. A null gets the default answer.
+/// Puts every URL to `judge`, and lets other threads run if there are many. A null gets the default.
 pub(crate) fn judge_all<T: Default + Send>(
     urls: &Bound<'_, PyAny>,
     judge: impl Fn(&[u8]) -> T + Sync,
 ) -> PyResult<Vec<T>> {
+    /// So few are judged sooner than a thread would be woken, and gathering them costs a fifth more.
+    const FEW: usize = 256;
+    if let Some(list) = urls.cast_exact::<PyList>().ok().filter(|it| it.len() <= FEW) {
+        let mut answers = Vec::with_capacity(list.len());
+        for item in list {
+            answers.push(match item.cast_exact::<PyString>().ok().and_then(|it| it.to_str().ok()) {
+                Some(url) => judge(url.as_bytes()),
+                None => url_or_null(&item)?.as_deref().map(&judge).unwrap_or_default(),
+            });
+        }
+        return Ok(answers);
+    }
     let is_text = urls.is_instance_of::<PyString>() || urls.is_instance_of::<PyBytes>();
-    // Asking for an attribute that is missing costs as much as many checks.
-    if is_text || (!urls.is_exact_instance_of::<PyList>() && urls.hasattr("geturl")?) {
+    if is_text || urls.hasattr("geturl")? {
         return Err(PyTypeError::new_err("expected an iterable of URLs, not one URL"));
     }
     let py = urls.py();

@@ -95,7 +95,7 @@ impl Rules {
         Ok(self.0.is_allowed(convert::url(url)?))
     }
 
-    /// Answer `is_allowed` for many URLs, without holding the GIL.
+    /// Answer `is_allowed` for many URLs. A long list is judged without holding the GIL.
     fn are_allowed(&self, urls: &Bound<'_, PyAny>) -> PyResult<Vec<bool>> {
         convert::judge_all(urls, |url| self.0.is_allowed(url))
     }

@@ -27,6 +27,7 @@ pub(super) struct Link {
     file: File,
     journal: PathBuf,
     is_writable: bool,
+    is_new: bool,
     /// Whether it will notice what others write between its transactions.
     pub(super) is_reusable: bool,
 }
@@ -55,7 +56,7 @@ impl Link {
         let connection = connect(path, parameters, is_writable)?;
         connection.busy_timeout(lock::PATIENCE)?;
         let journal = with_suffix(path, "-journal");
-        Ok(Self { connection, file, journal, is_writable, is_reusable: !has_log })
+        Ok(Self { connection, file, journal, is_writable, is_new: true, is_reusable: !has_log })
     }
 
     /// Lends the connection, while nobody else writes, or with [`Mode::Write`] even reads.
@@ -72,6 +73,10 @@ impl Link {
         if mode == Mode::Read && self.is_writable && self.journal.exists() {
             drop(lock);
             lock = Lock::new(&self.file, Mode::Write)?;
+        }
+        // Enough for every tree's inner pages. Setting it reads the file, and so needs the lock.
+        if std::mem::take(&mut self.is_new) {
+            self.connection.pragma_update(None, "cache_size", -12 * 1024)?;
         }
         let outcome = work(&mut self.connection);
         drop(lock);

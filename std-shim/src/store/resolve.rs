@@ -4,7 +4,7 @@
 //! something that leads to one. The newest of those governs. With none, the newest of all does.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -20,8 +20,8 @@ use crate::captures::{Reply, is_origin, usable_text};
 /// How many addresses a walk over the store reads in one transaction.
 const WALK_STEP: u32 = 4096;
 
-/// Enough for an origin, its twins and their redirects.
-const MAX_HISTORIES: usize = 64;
+/// Enough for an origin and its redirects.
+const MAX_HISTORIES: usize = 8;
 
 /// What governs a site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +62,7 @@ pub(crate) struct Resolver<'a> {
     as_of: Date,
     options: Options,
     /// The captures of each address that was needed lately, oldest first.
-    histories: HashMap<Arc<str>, Rc<[Capture]>>,
+    histories: BTreeMap<Arc<str>, Rc<[Capture]>>,
     is_robots_txt: HashMap<i64, bool>,
 }
 
@@ -103,7 +103,7 @@ impl Served<'_> {
 
 impl<'a> Resolver<'a> {
     pub(super) fn new(tables: Tables<'a>, as_of: Date, options: Options) -> Self {
-        Self { tables, as_of, options, histories: HashMap::new(), is_robots_txt: HashMap::new() }
+        Self { tables, as_of, options, histories: BTreeMap::new(), is_robots_txt: HashMap::new() }
     }
 
     pub(crate) fn body<T>(&self, id: i64, read: impl FnOnce(Served<'_>) -> T) -> Result<T, Fault> {

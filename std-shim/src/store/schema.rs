@@ -18,12 +18,12 @@ CREATE TABLE inputs (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
 /// A checksum shows that a row has changed, but not that one is missing, as a flipped bit in a key or
 /// a page's header can make it. So a second tree holds the sum of each address's checksums, and a
-/// third that of each bucket of names.
+/// third that of each bucket of names. A capture that is `alone` spares a reader the second tree.
 const TABLES_OF_FORMAT_2: &str = "
 CREATE TABLE captures (
     address TEXT NOT NULL, date INTEGER NOT NULL, status INTEGER, access TEXT NOT NULL,
     body INTEGER, target TEXT, refers_to BLOB, checksum INTEGER NOT NULL, state BLOB, details BLOB,
-    PRIMARY KEY (address, date, checksum)
+    alone INTEGER NOT NULL, PRIMARY KEY (address, date, checksum)
 ) WITHOUT ROWID;
 CREATE TABLE names (name INTEGER PRIMARY KEY, body INTEGER NOT NULL);
 CREATE TABLE capture_sums (address TEXT PRIMARY KEY, sum INTEGER NOT NULL) WITHOUT ROWID;
@@ -42,7 +42,7 @@ ALTER TABLE names RENAME TO old_names;
 
 /// The sum of names is the one that `tables::weight` makes.
 const TAKE_OVER_FORMAT_1: &str = "
-INSERT INTO captures SELECT * FROM old_captures;
+INSERT INTO captures SELECT *, count(*) OVER (PARTITION BY address) = 1 FROM old_captures;
 INSERT INTO names SELECT * FROM old_names;
 INSERT INTO capture_sums SELECT address, sum(checksum) FROM captures GROUP BY address;
 INSERT INTO name_sums SELECT name >> 48, sum(name % 2147483647 + body) FROM names GROUP BY 1;

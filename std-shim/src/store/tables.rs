@@ -51,14 +51,14 @@ impl<'a> Columns<'a> {
     fn read(address: &'a str, row: &'a Row<'_>) -> Result<Self, Fault> {
         Ok(Self {
             address,
-            date: row.get(0)?,
-            status: row.get(1)?,
-            access: row.get_ref(2)?.as_str()?,
-            body: row.get(3)?,
-            target: row.get_ref(4)?.as_str_or_null()?,
-            refers_to: row.get_ref(5)?.as_blob_or_null()?,
-            state: row.get_ref(7)?.as_blob_or_null()?,
-            details: row.get_ref(8)?.as_blob_or_null()?,
+            date: row.get(1)?,
+            status: row.get(2)?,
+            access: row.get_ref(3)?.as_str()?,
+            body: row.get(4)?,
+            target: row.get_ref(5)?.as_str_or_null()?,
+            refers_to: row.get_ref(6)?.as_blob_or_null()?,
+            state: row.get_ref(8)?.as_blob_or_null()?,
+            details: row.get_ref(9)?.as_blob_or_null()?,
         })
     }
 
@@ -115,23 +115,21 @@ impl Tables<'_> {
         address: &str,
         mut visit: impl FnMut(Columns<'_>),
     ) -> Result<(), Fault> {
-        let mut statement = self.connection.prepare_cached(
-            "SELECT date, status, access, body, target, refers_to, checksum, state, details
-            FROM captures WHERE address = ?",
-        )?;
-        let (mut rows, mut sum) = (statement.query([address])?, 0);
+        let mut statement = self.connection.prepare_cached("SELECT * FROM captures WHERE address = ?")?;
+        let (mut rows, mut sum, mut is_alone) = (statement.query([address])?, 0, false);
         let damaged = || Fault::Damaged(format!("a capture of {address} has changed"));
         while let Some(row) = rows.next()? {
             let columns = Columns::read(address, row)?;
             let checksum = columns.checksum();
-            if row.get::<_, i64>(6)? != checksum {
+            if row.get::<_, i64>(7)? != checksum {
                 return Err(damaged());
             }
+            is_alone = sum == 0 && self.has_sums && row.get(10)?;
             sum += checksum;
             visit(columns);
         }
         let query = "SELECT sum FROM capture_sums WHERE address = ?";
-        if self.is_sum(sum, query, address)? { Ok(()) } else { Err(damaged()) }
+        if is_alone || self.is_sum(sum, query, address)? { Ok(()) } else { Err(damaged()) }
     }
 
     /// Up to `count` addresses that follow `last`, in order.
@@ -204,16 +202,17 @@ impl Tables<'_> {
             (*it, it.checksum());
         let values =
             (address, date, status, access, body, target, it.refers_to, sum, it.state, it.details);
-        if !self.changes("INSERT OR IGNORE INTO captures VALUES (?,?,?,?,?,?,?,?,?,?)", values)? {
-            return Ok(());
-        }
         if self.changes("INSERT OR IGNORE INTO capture_sums VALUES (?, ?)", (address, sum))? {
+            self.changes("INSERT OR IGNORE INTO captures VALUES (?,?,?,?,?,?,?,?,?,?,1)", values)?;
             added.origins += i64::from(is_origin(address));
-        } else {
+        } else if self.changes("INSERT OR IGNORE INTO captures VALUES (?,?,?,?,?,?,?,?,?,?,0)", values)? {
+            self.changes("UPDATE captures SET alone = 0 WHERE address = ? AND alone", [address])?;
             self.changes(
                 "UPDATE capture_sums SET sum = sum + ?2 WHERE address = ?1",
                 (address, sum),
             )?;
+        } else {
+            return Ok(());
         }
         let date = (date > 0).then_some(Date(date));
         added.sum += sum;

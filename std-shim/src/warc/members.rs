@@ -3,6 +3,7 @@
 //! A member is a gzip member or a zstd frame.
 
 use std::io::{self, BufRead, ErrorKind, Read};
+use std::sync::LazyLock;
 use std::{fmt, mem};
 
 use flate2::bufread::GzDecoder;
@@ -19,6 +20,13 @@ const HISTORY: usize = 256 * 1024;
 /// Enough of a member to decompress its first bytes. For zstd that is a whole block.
 const GZIP_PROBE: usize = 4096;
 const ZSTD_PROBE: usize = 129 * 1024;
+
+/// The largest gzip member that is inflated at one go, before and after.
+const SMALL_MEMBER: usize = 192 * 1024;
+const SMALL_TEXT: usize = 1536 * 1024;
+
+/// With this much room to spare, libdeflate stays in its fast loop to the end.
+const SLACK: usize = 1024;
 
 /// Starts the skippable frame in which a `.warc.zst` file keeps its dictionary.
 const DICTIONARY_MAGIC: &[u8] = b"\x5d\x2a\x4d\x18";
@@ -74,9 +82,8 @@ pub(super) struct Members {
     rewound: u64,
 }
 
-#[derive(Debug)]
 enum Decoder {
-    Gzip(GzDecoder<Window>),
+    Gzip(GzipDecoder),
     Zstd(ZstdDecoder),
 }
 
@@ -87,7 +94,7 @@ impl Members {
         reader: &mut impl Read,
     ) -> io::Result<Self> {
         let decoder = match compression {
-            Compression::Gzip => Decoder::Gzip(GzDecoder::new(compressed)),
+            Compression::Gzip => Decoder::Gzip(GzipDecoder::new(compressed)),
             Compression::Zstd => {
                 let mut decoder = ZstdDecoder::new(compressed)?;
                 decoder.start_frame(reader)?;
@@ -128,9 +135,14 @@ impl Members {
         reader: &mut impl Read,
         text: &mut Window,
     ) -> io::Result<Option<End>> {
+        if let Decoder::Gzip(decoder) = &mut self.decoder
+            && decoder.read_whole(reader, text)?
+        {
+            return Ok(Some(End::Complete));
+        }
         loop {
             let refilled = match &mut self.decoder {
-                Decoder::Gzip(decoder) => text.refill(decoder, 0),
+                Decoder::Gzip(decoder) => text.refill(&mut decoder.stream, 0),
                 Decoder::Zstd(decoder) => text.refill(decoder, 0),
             };
             let end = match refilled.map_err(|error| error.kind()) {
@@ -153,7 +165,7 @@ impl Members {
         let (mut start, len) = (Vec::new(), prefix.len() as u64);
         let read = match &mut self.decoder {
             Decoder::Gzip(decoder) => {
-                let next = decoder.get_mut().fill(reader, GZIP_PROBE)?;
+                let next = decoder.stream.get_mut().fill(reader, GZIP_PROBE)?;
                 GzDecoder::new(next).take(len).read_to_end(&mut start)
             }
             Decoder::Zstd(decoder) => {
@@ -175,10 +187,7 @@ impl Members {
         }
         self.offset = self.compressed().offset();
         match &mut self.decoder {
-            Decoder::Gzip(decoder) => {
-                let compressed = mem::take(decoder.get_mut());
-                decoder.reset(compressed);
-            }
+            Decoder::Gzip(decoder) => decoder.is_at_start = true,
             Decoder::Zstd(decoder) => decoder.start_frame(reader)?,
         }
         Ok(true)
@@ -218,9 +227,57 @@ impl Members {
 
     fn compressed(&mut self) -> &mut Window {
         match &mut self.decoder {
-            Decoder::Gzip(decoder) => decoder.get_mut(),
+            Decoder::Gzip(decoder) => decoder.stream.get_mut(),
             Decoder::Zstd(decoder) => &mut decoder.compressed,
         }
+    }
+}
+
+/// Most members are tiny, and libdeflate is twice as fast on those. But it cannot stream.
+struct GzipDecoder {
+    stream: GzDecoder<Window>,
+    whole: libdeflater::Decompressor,
+    is_at_start: bool,
+}
+
+impl GzipDecoder {
+    fn new(compressed: Window) -> Self {
+        // A new decoder would consume the first header.
+        let mut stream = GzDecoder::new(Window::default());
+        stream.reset(compressed);
+        Self { stream, whole: libdeflater::Decompressor::new(), is_at_start: true }
+    }
+
+    /// Appends the whole member to `text`, if it is unread, small and sound. Otherwise it streams.
+    fn read_whole(&mut self, reader: &mut impl Read, text: &mut Window) -> io::Result<bool> {
+        static NEXT: LazyLock<memmem::Finder<'_>> =
+            LazyLock::new(|| memmem::Finder::new(b"\x1f\x8b\x08"));
+        if !mem::take(&mut self.is_at_start) {
+            return Ok(false);
+        }
+        // libdeflate does not say where a member ends. It must be just before the next, and end in
+        // the checksum and the size of its text.
+        let mut inflate = |unread: &[u8]| {
+            let member = unread.get(..NEXT.find(unread.get(1..)?)? + 1)?;
+            let &[sum, size] = member.last_chunk::<8>()?.as_chunks().0 else { return None };
+            let size = Some(u32::from_le_bytes(size) as usize).filter(|&it| it <= SMALL_TEXT)?;
+            let fill = |room: &mut [u8]| {
+                let len = self.whole.gzip_decompress(unread, room).ok()?;
+                (len == size && libdeflater::crc32(&room[..len]).to_le_bytes() == sum).then_some(len)
+            };
+            text.append(size + SLACK, fill).then_some(member.len())
+        };
+        let compressed = self.stream.get_mut();
+        if NEXT.find(compressed.unread().get(1..).unwrap_or_default()).is_none() {
+            compressed.fill(reader, SMALL_MEMBER)?;
+        }
+        let Some(len) = inflate(compressed.unread()) else {
+            let compressed = mem::take(compressed);
+            self.stream.reset(compressed);
+            return Ok(false);
+        };
+        compressed.consume(len);
+        Ok(true)
     }
 }
 
@@ -289,8 +346,8 @@ impl Read for ZstdDecoder {
     }
 }
 
-impl fmt::Debug for ZstdDecoder {
+impl fmt::Debug for Decoder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ZstdDecoder").finish_non_exhaustive()
+        f.debug_struct("Decoder").finish_non_exhaustive()
     }
 }

@@ -39,17 +39,7 @@ impl Window {
 
     /// Reads once from `reader`, keeping `history` bytes to rewind over. Returns whether it got any.
     pub(super) fn refill(&mut self, reader: &mut impl Read, history: usize) -> io::Result<bool> {
-        // Sliding only when it frees more than it moves keeps the copying linear.
-        let stale = self.start.saturating_sub(history);
-        if stale >= self.end - stale {
-            self.buffer.copy_within(stale..self.end, 0);
-            self.base += stale as u64;
-            self.start -= stale;
-            self.end -= stale;
-        }
-        if self.buffer.len() < self.end + CHUNK {
-            self.buffer.resize(self.end + 2 * CHUNK, 0);
-        }
+        self.make_room(CHUNK, history);
         let count = loop {
             match reader.read(&mut self.buffer[self.end..][..CHUNK]) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -59,6 +49,30 @@ impl Window {
         self.end += count;
         self.is_at_end = count == 0;
         Ok(count > 0)
+    }
+
+    /// Lends `fill` some room, and adds as many bytes as it returns. Returns whether it did.
+    pub(super) fn append(
+        &mut self,
+        room: usize,
+        fill: impl FnOnce(&mut [u8]) -> Option<usize>,
+    ) -> bool {
+        self.make_room(room, 0);
+        fill(&mut self.buffer[self.end..][..room]).map(|len| self.end += len).is_some()
+    }
+
+    fn make_room(&mut self, len: usize, history: usize) {
+        // Sliding only when it frees more than it moves keeps the copying linear.
+        let stale = self.start.saturating_sub(history);
+        if stale >= self.end - stale {
+            self.buffer.copy_within(stale..self.end, 0);
+            self.base += stale as u64;
+            self.start -= stale;
+            self.end -= stale;
+        }
+        if self.buffer.len() < self.end + len {
+            self.buffer.resize(self.end + len + CHUNK, 0);
+        }
     }
 
     /// Reads until `wanted` bytes are unread, or the stream ends.

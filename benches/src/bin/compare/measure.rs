@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::Result;
 use robotgate_benches::conformance::Suite;
 use robotgate_benches::corpus::Corpus;
-use robotgate_benches::parsers::Parser;
+use robotgate_benches::parsers::{FLOOR, Parser};
 use robotgate_benches::work::{Job, Work};
 
 use crate::examine::{Answered, examine};
-use crate::report::{Report, Timing};
+use crate::report::{Entry, Report, Timing};
 
 /// A program is not timed if it fails on more than one file in this many.
 const FILES_PER_FAILURE: usize = 100;
@@ -50,16 +50,19 @@ pub(crate) fn everything(
     }
     let timed = entries.iter_mut().zip(parsers).filter(|(entry, _)| entry.is_timed);
     let (mut timed_entries, mut parsers): (Vec<_>, Vec<_>) = timed.unzip();
+    let mut floor = (Entry { name: FLOOR.name.into(), ..Entry::default() }, Parser::Linked(FLOOR));
+    timed_entries.push(&mut floor.0);
+    parsers.push(&mut floor.1);
     for &work in works {
         let jobs = work.jobs(&corpus.samples);
         if jobs.is_empty() {
             continue;
         }
-        for (entry, time) in timed_entries.iter_mut().zip(time(work, &jobs, &mut parsers, method)?)
-        {
+        let times = time(work, &jobs, &mut parsers, method)?;
+        for (entry, batches) in timed_entries.iter_mut().zip(times) {
             // A program that replies with zeros has not timed this work.
-            let time = time.filter(|time| !time.is_zero());
-            entry.timings.extend(time.map(|time| Timing::new(work, time, work.count(&jobs))));
+            let batches = batches.filter(|all| !all.iter().all(Duration::is_zero));
+            entry.timings.extend(batches.map(|all| Timing::new(work, all, work.count(&jobs))));
         }
     }
     drop(panic::take_hook());
@@ -72,17 +75,18 @@ pub(crate) fn everything(
         is_labelled: questions().all(|question| question.expected.is_some()),
         method,
         parsers: entries,
+        floor: floor.0,
     })
 }
 
-/// Each parser's time: the sum, over the batches, of its best round.
+/// Each parser's best round for each batch.
 fn time(
     work: Work,
     jobs: &[Job],
     parsers: &mut [&mut Parser],
     method: Method,
-) -> Result<Vec<Option<Duration>>> {
-    let batches = jobs.chunks(match (work.is_interleaved(), work.is_checking()) {
+) -> Result<Vec<Option<Vec<Duration>>>> {
+    let batches = jobs.chunks(match (work.is_interleaved(), work.is_checking() || work == Work::BY_SITE) {
         (true, _) => jobs.len(),
         (_, true) => 1,
         _ => BATCH,
@@ -102,7 +106,7 @@ fn time(
             }
         }
     }
-    Ok(bests.into_iter().map(|bests| bests.map(|bests| bests.iter().sum())).collect())
+    Ok(bests)
 }
 
 fn touch(job: &Job) {

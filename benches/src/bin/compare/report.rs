@@ -19,6 +19,8 @@ pub(crate) struct Report {
     pub(crate) is_labelled: bool,
     pub(crate) method: Method,
     pub(crate) parsers: Vec<Entry>,
+    /// Only its timings mean anything.
+    pub(crate) floor: Entry,
 }
 
 #[derive(Default, Serialize)]
@@ -72,12 +74,17 @@ pub(crate) struct Timing {
     /// For one file, or one check.
     nanos: f64,
     count: usize,
+    /// For the median site, where sites are timed one by one.
+    median_nanos: Option<u128>,
 }
 
 impl Timing {
     #[expect(clippy::cast_precision_loss, reason = "no corpus has 2^52 questions")]
-    pub(crate) fn new(work: Work, time: Duration, count: usize) -> Self {
-        Self { work, nanos: time.as_secs_f64() * 1e9 / count as f64, count }
+    pub(crate) fn new(work: Work, mut batches: Vec<Duration>, count: usize) -> Self {
+        batches.sort_unstable();
+        let nanos = batches.iter().sum::<Duration>().as_secs_f64() * 1e9 / count as f64;
+        let median_nanos = (work == Work::BY_SITE).then(|| batches[batches.len() / 2].as_nanos());
+        Self { work, nanos, count, median_nanos }
     }
 }
 
@@ -99,16 +106,21 @@ impl Report {
         let is_timed = |&work: &Work| self.parsers.iter().any(|entry| entry.nanos(work).is_some());
         let works = Work::ALL.into_iter().filter(|work| work.is_checking() == of_checks);
         let works: Vec<_> = works.filter(is_timed).collect();
+        let has_median = works.contains(&Work::BY_SITE);
         let row = |entry: &Entry| {
             let time = |&work| match (entry.nanos(work), self.speed(entry, work)) {
                 (Some(nanos), Some(speed)) => format!("{nanos:.0} ({speed:.2}×)"),
                 (Some(nanos), None) => format!("{nanos:.0}"),
                 (None, _) => String::new(),
             };
-            [entry.name.clone()].into_iter().chain(works.iter().map(time)).collect()
+            let median = entry.timings.iter().find_map(|it| it.median_nanos);
+            let median = has_median.then(|| median.map(|it| it.to_string()).unwrap_or_default());
+            [entry.name.clone()].into_iter().chain(works.iter().map(time)).chain(median).collect()
         };
         let headings = ["parser"].into_iter().chain(works.iter().map(|work| work.title()));
-        (!works.is_empty()).then(|| markdown_table(headings, self.parsers.iter().map(row)))
+        let headings = headings.chain(has_median.then_some("its median site"));
+        let rows = self.parsers.iter().chain([&self.floor]).map(row);
+        (!works.is_empty()).then(|| markdown_table(headings, rows))
     }
 
     /// The table of everything but speed.

@@ -233,10 +233,15 @@ fn write_remarked(
     paint(out, style, false)?;
     out.write_all(word.as_bytes())?;
     paint(out, style, true)?;
-    write!(out, "  {}  ", text::escape(url))?;
+    if text::is_plain(url) {
+        [b"  ", url, b"  "].into_iter().try_for_each(|part| out.write_all(part))?;
+    } else {
+        write!(out, "  {}  ", text::escape(url))?;
+    }
     paint(out, faint, false)?;
     match verdict.line().zip(verdict.rule()) {
         Some((line, rule)) => write!(out, "(line {line}: {field}: {})", text::escape(rule))?,
+        None if verdict.reason() == Reason::NoRule => out.write_all(b"(no rule matches)")?,
         None => write!(out, "({})", verdict.reason())?,
     }
     out.write_all(remark.as_bytes())?;

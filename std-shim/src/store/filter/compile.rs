@@ -9,10 +9,10 @@ use robotgate_core::matching::COMPILED_MAGIC;
 use siphasher::sip128::SipHasher13;
 
 use super::compiled::{
-    self, BUCKET_LEN, FORMAT, HEADER_LEN, HISTORY, Heading, SLOT_LEN, SLOTS, STANDINGS, VALUE_LEN,
+    self, BUCKET_LEN, FORMAT, HEADER_LEN, HISTORY, Heading, IS_LARGE, SLOT_LEN, SLOTS, STANDINGS, VALUE_LEN,
     bucket_of, checksum,
 };
-use super::digest::{Digester, push_number};
+use super::digest::{Digester, LARGE, push_number};
 use crate::store::date::Date;
 use crate::store::error::{Error, Fault};
 use crate::store::file::Store;
@@ -34,6 +34,7 @@ type Placed = [u8; 8 + SLOT_LEN];
 struct Writer<'a> {
     out: BufWriter<&'a File>,
     len: u64,
+    salt: u64,
     /// The offset of each record, by its hash.
     offsets: HashMap<(u64, u64), u64>,
     /// The value for each of the store's bodies, or 0 if it has not been needed yet.
@@ -90,9 +91,11 @@ impl<'a> Writer<'a> {
             (BufWriter::with_capacity(1 << 16, file), Default::default());
         let key = heading.store.identity.as_bytes().first_chunk().unwrap_or(&[0; 16]);
         let mut writer =
-            Self { out, len: 0, offsets, bodies, hasher: SipHasher13::new_with_key(key) };
+            Self { out, len: 0, salt: 0, offsets, bodies, hasher: SipHasher13::new_with_key(key) };
         writer.append(&[0; HEADER_LEN])?;
-        writer.record(&serde_json::to_vec(heading)?)?;
+        let json = serde_json::to_vec(heading)?;
+        writer.record(&json)?;
+        writer.salt = compiled::salt(&json);
         Ok(writer)
     }
 
@@ -135,7 +138,10 @@ impl<'a> Writer<'a> {
         }
         let value = match &resolver.body(id, |file| digester.digest(file, false))?[..] {
             [0] => small_value(Standing::AllowAll),
-            digest => self.record(digest).map_err(Fault::Unwritable)?,
+            digest => {
+                let offset = self.record(digest).map_err(Fault::Unwritable)?;
+                offset | if digest.len() > LARGE { IS_LARGE } else { 0 }
+            }
         };
         self.bodies.resize(self.bodies.len().max(place + 1), 0);
         self.bodies[place] = value;
@@ -147,7 +153,7 @@ impl<'a> Writer<'a> {
         let (key, offset) = (self.hasher.hash(content).as_u64(), self.len);
         if let Some(&known) = self.offsets.get(&key) {
             return Ok(known);
-        } else if offset >> (8 * VALUE_LEN) > 0 {
+        } else if offset >= IS_LARGE {
             return Err(io::ErrorKind::FileTooLarge.into());
         } else if self.offsets.len() < MAX_REMEMBERED {
             self.offsets.insert(key, offset);
@@ -155,7 +161,7 @@ impl<'a> Writer<'a> {
         let mut record = Vec::with_capacity(content.len() + 4);
         push_number(&mut record, content.len());
         record.extend_from_slice(content);
-        self.append(&checksum(offset, &record))?;
+        self.append(&checksum(offset + self.salt, &record))?;
         self.append(&record).map(|()| offset)
     }
 
@@ -201,7 +207,7 @@ impl<'a> Writer<'a> {
 
     fn end_bucket(&mut self, slots: &mut Vec<u8>) -> io::Result<()> {
         slots.resize(SLOTS * SLOT_LEN, 0);
-        slots.extend(checksum(self.len, slots));
+        slots.extend(checksum(self.len + self.salt, slots));
         self.append(slots).map(|()| slots.clear())
     }
 }

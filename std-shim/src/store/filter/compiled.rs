@@ -11,18 +11,18 @@
 //! header, each record and each bucket end or start with a CRC-32 that covers their offset too.
 //!
 //! An origin is in the bucket that the other bits of its hash choose, or if that is full, in the next.
-//! So a look-up is one short read. The file is not mapped, since a cut one would then kill the process.
+//! So a look-up is at most one short read. The file is not mapped, since a cut one would then kill the process.
 
 use std::fs::File;
-use std::io;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
+use std::{io, ptr};
 
 use robotgate_core::matching::COMPILED_MAGIC;
 use serde::{Deserialize, Serialize};
 use siphasher::sip128::SipHasher13;
 
-use super::digest::{Digest, LARGE, take_number};
+use super::digest::{Digest, take_number};
 use super::judge::{Lent, Sites};
 use super::policy::Policy;
 use super::report::Provenance;
@@ -40,6 +40,9 @@ pub(super) const PRINT_LEN: usize = 9;
 pub(super) const VALUE_LEN: usize = 5;
 pub(super) const SLOT_LEN: usize = PRINT_LEN + VALUE_LEN;
 
+/// The top bit of a value, which marks a digest that is worth keeping ready in memory.
+pub(super) const IS_LARGE: u64 = 1 << (8 * VALUE_LEN - 1);
+
 /// The first byte of a history. No digest starts so.
 pub(super) const HISTORY: u8 = 0xFF;
 
@@ -53,6 +56,10 @@ const COMMON_LEN: u64 = 1 << 20;
 
 /// How much is read for a record whose length is not known yet.
 const FIRST_READ: u64 = 768;
+
+/// Copying a gap of this many bytes costs about as much as another read.
+const MAX_GAP: u64 = 4096;
+const MAX_READ: u64 = 64 << 10;
 
 /// What the file was compiled for, and from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -77,6 +84,7 @@ struct Records {
     common: Box<[u8]>,
     /// Where the table starts.
     end: u64,
+    salt: u64,
 }
 
 /// Where an origin belongs in any table, as a share of 2⁶⁴, and what tells it from the others there.
@@ -98,6 +106,12 @@ pub(super) fn checksum(offset: u64, bytes: &[u8]) -> [u8; 4] {
         crc32fast::Hasher::new_with_initial((offset % 0xFFFF_FFFF).try_into().unwrap_or(0));
     hasher.update(bytes);
     hasher.finalize().to_le_bytes()
+}
+
+/// What the checksums after this heading add to their offsets, so that if another file is copied
+/// over an open one, none of it passes.
+pub(super) fn salt(heading: &[u8]) -> u64 {
+    crc32fast::hash(heading).into()
 }
 
 fn number(bytes: &[u8]) -> u64 {
@@ -125,30 +139,57 @@ impl Compiled {
         }
         let mut common = vec![0; end.min(COMMON_LEN).try_into().unwrap_or_default()];
         read_at(&file, &mut common, 0)?;
-        let (records, mut buffer) = (Records { file, common: common.into(), end }, Vec::new());
-        let heading = serde_json::from_slice(records.get(HEADER_LEN as u64, &mut buffer)?);
+        let (mut records, mut buffer) =
+            (Records { file, common: common.into(), end, salt: 0 }, Vec::new());
+        let json = records.get(HEADER_LEN as u64, &mut buffer)?;
+        let heading;
+        (heading, records.salt) = (serde_json::from_slice(json), salt(json));
         let heading = heading.map_err(|error| Fault::Damaged(error.to_string()))?;
         Ok(Self { path: path::absolute(path)?, heading, records, buckets, len })
     }
 
-    /// The value of `origin`, or 0.
-    fn value(&self, origin: &str) -> Result<u64, Fault> {
-        let ((place, print), mut bucket) = (hash(origin, &self.heading.store), [0; BUCKET_LEN]);
-        let first = self.records.end + bucket_of(place, self.buckets) * BUCKET_LEN as u64;
-        for offset in (first..self.len).step_by(BUCKET_LEN) {
-            read_at(&self.records.file, &mut bucket, offset)?;
-            let (slots, sum) = bucket.split_at(SLOTS * SLOT_LEN);
-            if checksum(offset, slots) != sum {
-                return Err(damaged("bucket", offset));
-            }
-            let ends_search = |slot: &&[u8; SLOT_LEN]| {
-                slot[..PRINT_LEN] == print || slot[PRINT_LEN..] == [0; VALUE_LEN]
-            };
-            if let Some(slot) = slots.as_chunks().0.iter().find(ends_search) {
-                return Ok(number(&slot[PRINT_LEN..]));
+    /// The value of each origin, or 0. The table is read in order, and near buckets at one go.
+    pub(super) fn values<'a>(
+        &self,
+        origins: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<u64>, Fault> {
+        let home = |place| self.records.end + bucket_of(place, self.buckets) * BUCKET_LEN as u64;
+        let hashes = origins.map(|it| hash(it, &self.heading.store));
+        let mut order: Vec<_> = hashes.zip(0_u32..).map(|(it, at)| (home(it.0), it.1, at)).collect();
+        order.sort_unstable_by_key(|it| it.0);
+        let (mut values, mut bytes) = (vec![0; order.len()], Vec::new());
+        let (mut start, mut len) = (0, 0);
+        for (turn, &(first, print, index)) in order.iter().enumerate() {
+            for offset in (first..self.len).step_by(BUCKET_LEN) {
+                if !(start..start + len as u64).contains(&offset) {
+                    let mut last = offset;
+                    for &(next, ..) in &order[turn + 1..] {
+                        if next > (last + MAX_GAP).min(offset + MAX_READ) {
+                            break;
+                        }
+                        last = last.max(next);
+                    }
+                    // The last origin may have spilled into the next bucket.
+                    let end = self.len.min(last + 2 * BUCKET_LEN as u64);
+                    (start, len) = (offset, (end - offset).try_into().unwrap_or_default());
+                    bytes.resize(bytes.len().max(len), 0);
+                    read_at(&self.records.file, &mut bytes[..len], start)?;
+                }
+                let bucket = &bytes[(offset - start).try_into().unwrap_or_default()..][..BUCKET_LEN];
+                let (slots, sum) = bucket.split_at(SLOTS * SLOT_LEN);
+                if checksum(offset + self.records.salt, slots) != sum {
+                    return Err(damaged("bucket", offset));
+                }
+                let ends_search = |slot: &&[u8; SLOT_LEN]| {
+                    slot[..PRINT_LEN] == print || slot[PRINT_LEN..] == [0; VALUE_LEN]
+                };
+                if let Some(slot) = slots.as_chunks().0.iter().find(ends_search) {
+                    values[index as usize] = number(&slot[PRINT_LEN..]);
+                    break;
+                }
             }
         }
-        Ok(0)
+        Ok(values)
     }
 }
 
@@ -180,7 +221,7 @@ impl Records {
             buffer
         };
         let is_sound = |&(_, end): &(usize, usize)| {
-            record.get(4..end).is_some_and(|rest| checksum(offset, rest) == record[..4])
+            record.get(4..end).is_some_and(|rest| checksum(offset + self.salt, rest) == record[..4])
         };
         let (start, end) =
             span(record).filter(is_sound).ok_or_else(|| damaged("record", offset))?;
@@ -193,9 +234,10 @@ pub(super) struct InFile<'a> {
     compiled: &'a Compiled,
     digester: &'a Digester,
     digests: &'a Digests,
-    origin: (String, u64),
-    /// The offset of the record in `content`, or 0.
-    offset: u64,
+    /// An origin whose value has been looked up.
+    pub(super) known: (&'a str, u64),
+    /// The value whose record is in `content` or `large`, or 0.
+    value: u64,
     content: Vec<u8>,
     large: Option<Arc<Digest>>,
     buffer: Vec<u8>,
@@ -207,40 +249,37 @@ impl<'a> InFile<'a> {
         digester: &'a Digester,
         digests: &'a Digests,
     ) -> Self {
-        let (origin, content, buffer) = Default::default();
-        Self { compiled, digester, digests, origin, offset: 0, content, large: None, buffer }
+        let (known, content, buffer) = Default::default();
+        Self { compiled, digester, digests, known, value: 0, content, large: None, buffer }
     }
 
-    fn load(&mut self, offset: u64) -> Result<(), Fault> {
-        if self.offset == offset {
+    fn load(&mut self, value: u64) -> Result<(), Fault> {
+        if self.value == value {
             return Ok(());
         }
-        (self.offset, self.large) = (0, None);
+        (self.value, self.large) = (0, None);
         self.content.clear();
-        let id = offset.cast_signed();
-        // Only a large one is ever cached, and few filters meet any.
-        self.large = (!self.digests.is_empty()).then(|| self.digests.get(&id)).flatten();
-        if self.large.is_none() {
-            let content = self.compiled.records.get(offset, &mut self.buffer)?;
-            if content.len() > LARGE && content[0] != HISTORY {
-                let digest = self.large.insert(self.digester.keep(content.into(), None).into());
+        let (records, id) = (&self.compiled.records, value.cast_signed());
+        if value & IS_LARGE == 0 {
+            self.content.extend_from_slice(records.get(value, &mut self.buffer)?);
+        } else {
+            self.large = self.digests.get(&id);
+            if self.large.is_none() {
+                let content = records.get(value - IS_LARGE, &mut self.buffer)?;
+                let digest = self.large.insert(self.digester.keep(content, None).into());
                 self.digests.insert(id, Arc::clone(digest));
-            } else {
-                self.content.extend_from_slice(content);
             }
         }
-        self.offset = offset;
+        self.value = value;
         Ok(())
     }
 }
 
 impl Sites for InFile<'_> {
     fn site(&mut self, origin: &str, at: Date) -> Result<Site, Fault> {
-        if self.origin.0 != origin {
-            self.origin.1 = self.compiled.value(origin)?;
-            origin.clone_into(&mut self.origin.0);
-        }
-        let mut value = self.origin.1;
+        let is_known = ptr::eq(self.known.0, origin);
+        let mut value =
+            if is_known { self.known.1 } else { self.compiled.values([origin].into_iter())?[0] };
         if value >= HEADER_LEN as u64 {
             self.load(value)?;
             if let [HISTORY, entries @ ..] = &self.content[..] {

@@ -182,8 +182,8 @@ impl Digester {
         content.clear();
     }
 
-    pub(super) fn keep(&self, bytes: Vec<u8>, hash: Option<[u8; 16]>) -> Digest {
-        let large = self.sets(&bytes).filter(Set::is_large).map(|set| {
+    pub(super) fn keep(&self, bytes: &[u8], hash: Option<[u8; 16]>) -> Digest {
+        let large = self.sets(bytes).filter(Set::is_large).map(|set| {
             let rules: Vec<_> = rules_in(set.content, bytes[0]).collect();
             Rules::from_list(set.content, &rules, self.policy.options.dialect())
         });

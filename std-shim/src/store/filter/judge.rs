@@ -29,6 +29,7 @@ pub(super) struct Question<'a> {
 }
 
 impl Digester {
+    #[inline]
     pub(super) fn decide(
         &self,
         sites: &mut impl Sites,
@@ -40,9 +41,17 @@ impl Digester {
             return Ok(Decision::because(policy, reason));
         }
         let own = self.on(sites, question.origin, question)?;
-        if own.reason != Reason::Unknown || !(policy.allow_unknown || policy.allow_twins) {
-            return Ok(own);
-        }
+        let asks_twins = own.reason == Reason::Unknown && (policy.allow_unknown || policy.allow_twins);
+        if asks_twins { self.on_twins(sites, own, question) } else { Ok(own) }
+    }
+
+    #[inline(never)]
+    fn on_twins<'f>(
+        &'f self,
+        sites: &mut impl Sites,
+        own: Decision<'f>,
+        question: &Question<'_>,
+    ) -> Result<Decision<'f>, Fault> {
         let (mut consent, mut has_doubt) = (None, false);
         for twin in twins(question.origin) {
             let decision = self.on(sites, &twin, question)?;
@@ -55,13 +64,14 @@ impl Digester {
                 _ => return Ok(decision),
             }
         }
-        Ok(match consent.filter(|_| policy.allow_twins && !has_doubt) {
+        Ok(match consent.filter(|_| self.policy.allow_twins && !has_doubt) {
             Some(twin) => Decision { reason: Reason::Unknown, ..twin },
             None => own,
         })
     }
 
     /// A page is bound by the file of its day, and by any later opt-out.
+    #[inline(always)]
     fn on(
         &self,
         sites: &mut impl Sites,
@@ -82,6 +92,7 @@ impl Digester {
         Ok(if then.is_allowed { now } else { then })
     }
 
+    #[inline(always)]
     fn by(
         &self,
         sites: &mut impl Sites,

@@ -5,6 +5,7 @@ mod compile;
 mod compiled;
 mod decision;
 mod digest;
+mod in_store;
 mod judge;
 mod policy;
 mod report;
@@ -23,7 +24,7 @@ use self::compiled::{Compiled, Heading, InFile};
 pub use self::decision::{Decision, Reason};
 use self::digest::{Digest, Digester};
 pub use self::judge::twins;
-use self::judge::{Lent, Question, Sites};
+use self::judge::{Question, Sites};
 use self::policy::Policy;
 pub use self::policy::parse_uses;
 use self::report::Provenance;
@@ -31,8 +32,7 @@ pub use self::report::{Report, ReportError};
 use super::date::Date;
 use super::error::{Error, Fault};
 use super::file::Store;
-use super::resolve::{Resolver, Site};
-use super::tables::Served;
+use super::resolve::Resolver;
 use crate::crawlers::Purpose;
 use crate::origin::OriginBuf;
 
@@ -268,64 +268,38 @@ impl Filter {
                 store.read(|tables| {
                     let as_of = policy.as_of.unwrap_or(Date::LATEST);
                     let resolver = Resolver::new(tables, as_of, policy.options);
-                    let mut sites = InStore { filter: self, resolver, last: None };
-                    self.decide(&mut sites, &runs, rows, &mut decisions)
+                    in_store::decide_all(self, resolver, &runs, rows, &mut decisions)
                 })
             }
             Source::Compiled(compiled, fits) => {
                 let mut sites = InFile::new(compiled, &self.digester, &self.digests);
-                let outcome = fits.then(|| self.decide(&mut sites, &runs, rows, &mut decisions));
-                let outcome = outcome.unwrap_or(Err(Fault::OtherPolicy));
+                let origins = runs.iter().map(|(origin, _)| &**origin);
+                let values = if *fits { compiled.values(origins) } else { Err(Fault::OtherPolicy) };
+                let outcome = values.and_then(|values| {
+                    runs.iter().zip(values).try_for_each(|(run, value)| {
+                        sites.known = (&run.0, value);
+                        self.decide(&mut sites, run, rows, &mut decisions)
+                    })
+                });
                 outcome.map_err(|fault| Error::of_compiled(&compiled.path, fault))
             }
         }?;
         Ok(decisions)
     }
 
+    #[inline]
     fn decide<'f>(
         &'f self,
         sites: &mut impl Sites,
-        runs: &[Run<'_>],
+        (origin, run): &Run<'_>,
         rows: &[(impl AsRef<[u8]>, Date)],
         decisions: &mut [Decision<'f>],
     ) -> Result<(), Fault> {
-        for (origin, run) in runs {
-            for ((url, date), decision) in rows[run.clone()].iter().zip(&mut decisions[run.clone()])
-            {
-                let url = PreparedUrl::new_with(url.as_ref(), self.options().dialect());
-                *decision = self.digester.decide(sites, &Question { origin, url, date: *date })?;
-            }
+        for ((url, date), decision) in rows[run.clone()].iter().zip(&mut decisions[run.clone()]) {
+            let url = PreparedUrl::new_with(url.as_ref(), self.options().dialect());
+            *decision = self.digester.decide(sites, &Question { origin, url, date: *date })?;
         }
         Ok(())
-    }
-}
-
-struct InStore<'a> {
-    filter: &'a Filter,
-    resolver: Resolver<'a>,
-    /// The digest that was lent last, which the next URL may well need too.
-    last: Option<(i64, Arc<Digest>)>,
-}
-
-impl Sites for InStore<'_> {
-    fn site(&mut self, origin: &str, at: Date) -> Result<Site, Fault> {
-        self.resolver.site(origin, at)
-    }
-
-    fn digest(&mut self, id: i64) -> Result<Lent<'_>, Fault> {
-        let Filter { digester, digests, .. } = self.filter;
-        let known = self.last.take().filter(|last| last.0 == id).map(|last| last.1);
-        let digest = if let Some(digest) = known.or_else(|| digests.get(&id)) {
-            digest
-        } else {
-            let make =
-                |file: Served<'_>| digester.keep(digester.digest(file, true), Some(file.hash));
-            let digest = Arc::new(self.resolver.body(id, make)?);
-            digests.insert(id, Arc::clone(&digest));
-            digest
-        };
-        let (_, digest) = self.last.insert((id, digest));
-        Ok((&digest.bytes, &digest.large, digest.hash))
     }
 }
 
@@ -337,7 +311,7 @@ fn origin_runs<'a>(
     urls: impl Iterator<Item = &'a [u8]>,
     decisions: &mut [Decision<'_>],
 ) -> Vec<Run<'a>> {
-    let mut runs = Vec::<Run<'_>>::new();
+    let mut runs = Vec::<Run<'_>>::with_capacity(decisions.len());
     for (index, url) in urls.enumerate() {
         let goes_on = |(origin, run): &&mut Run<'_>| {
             run.end == index && matches!(url.strip_prefix(origin.as_bytes()), Some([b'/', ..]))
