@@ -45,6 +45,8 @@
 #![forbid(unsafe_code)]
 
 pub mod analysis;
+#[doc(hidden)]
+pub mod blocking;
 #[cfg(feature = "store")]
 mod captures;
 #[cfg(any(feature = "cache", feature = "html", feature = "warc"))]

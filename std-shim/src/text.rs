@@ -126,8 +126,9 @@ fn starts_command(text: &str, at: usize) -> bool {
 #[inline]
 pub fn is_plain(bytes: &[u8]) -> bool {
     // With no early exit and no odd length, this is vectorised.
-    let are_plain =
-        |bytes: &[u8]| bytes.iter().fold(true, |all, it| all & it.is_ascii_graphic() & (*it != b'#'));
+    let are_plain = |bytes: &[u8]| {
+        bytes.iter().fold(true, |all, it| all & it.is_ascii_graphic() & (*it != b'#'))
+    };
     let blocks = bytes.last_chunk::<16>().map(|last| bytes.as_chunks().0.iter().chain([last]));
     !bytes.starts_with(b"::")
         && blocks.map_or_else(|| are_plain(bytes), |mut all| all.all(|it| are_plain(it)))

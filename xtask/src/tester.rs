@@ -27,10 +27,13 @@ enum Instead {
     Build,
     /// Lint and type-check the scripts, and test the page in Chromium and Firefox
     Test,
-    /// Block and unblock each purpose in every real file, and check the edits
+    /// Fix every real file, block and unblock each purpose in it, and check the edits
     Corpus {
         /// The folder of labelled data
         data: PathBuf,
+        /// Take only a seeded sample of this many files
+        #[arg(long)]
+        sample: Option<usize>,
     },
     /// Take docs/tester.png again
     Screenshot,
@@ -51,17 +54,20 @@ pub(crate) fn run(sh: &Shell, args: &Args) -> Result<()> {
                 .run()?;
             cmd!(sh, "npm run test:main").env("FIREFOX", firefox(sh)?).run()?;
         }
-        Some(Instead::Corpus { data }) => {
+        Some(Instead::Corpus { data, sample }) => {
             let archive = crate::root().join(data).join("corpus/robots.tar.gz");
-            let folder = sh.create_temp_dir()?;
+            let (folder, _root) = (sh.create_temp_dir()?, sh.push_dir(crate::root()));
             let files = folder.path();
             cmd!(sh, "tar -xzf {archive} -C {files}").run()?;
-            for kind in sh.read_dir(files)? {
-                cmd!(sh, "cargo test --locked --profile tester -p robotgate --test analysis")
-                    .args(["--", "--ignored", "--nocapture"])
-                    .env("CORPUS", kind)
-                    .run()?;
-            }
+            // A sample is over sooner than an optimised build would be.
+            let profile = if sample.is_some() { "test" } else { "release" };
+            cmd!(
+                sh,
+                "cargo test --locked --profile {profile} --test analysis -- --ignored --nocapture"
+            )
+            .env("CORPUS", files)
+            .envs(sample.map(|count| ("SAMPLE", count.to_string())))
+            .run()?;
         }
         Some(Instead::Screenshot) => {
             let (page, picture) = (page()?, crate::root().join("docs/tester.png"));

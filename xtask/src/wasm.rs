@@ -38,7 +38,7 @@ const MODULES: [Module; 4] = [
         name: "fetch",
         package: "robotgate-wasm-fetch",
         features: "-simd128",
-        max_bytes: 48_000,
+        max_bytes: 50_000,
         ..SMALL
     },
 ];
@@ -70,8 +70,11 @@ pub(crate) fn run(sh: &Shell, task: &Task) -> Result<()> {
             let packages = ["-p", "robotgate-wasm", "-p", "robotgate-wasm-fetch"];
             cmd!(sh, "cargo clippy --locked {packages...} --target {TARGET} -- -D warnings")
                 .run()?;
-            cmd!(sh, "cargo clippy --locked -p robotgate-wasm --target {FAST_TARGET} -- -D warnings")
-                .run()?;
+            cmd!(
+                sh,
+                "cargo clippy --locked -p robotgate-wasm --target {FAST_TARGET} -- -D warnings"
+            )
+            .run()?;
             cmd!(sh, "npm run --silent check").run()?;
             let _chromium = sh.push_env("CHROMIUM", node::chromium(sh)?);
             let _tarball = sh.push_env("TARBALL", tarball);
@@ -128,11 +131,15 @@ fn build_module(sh: &Shell, module: &Module, path: &Path) -> Result<()> {
     };
     tools::rust_target(sh, target)?;
     let flags = format!("-Ctarget-feature={features} -Clink-arg=-zstack-size={stack}");
-    cmd!(sh, "cargo build --locked --profile {profile} --target {target} --target-dir {target_dir}")
-        .args(["-p", package])
-        .env("RUSTFLAGS", flags)
-        .run()?;
-    let built = target_dir.join(target).join(format!("{profile}/{}.wasm", package.replace('-', "_")));
+    cmd!(
+        sh,
+        "cargo build --locked --profile {profile} --target {target} --target-dir {target_dir}"
+    )
+    .args(["-p", package])
+    .env("RUSTFLAGS", flags)
+    .run()?;
+    let built =
+        target_dir.join(target).join(format!("{profile}/{}.wasm", package.replace('-', "_")));
     let wasm_opt = tools::conda(sh, "binaryen", &["binaryen=121"])?.join("bin/wasm-opt");
     cmd!(sh, "{wasm_opt} {goal} --converge --strip-producers --strip-target-features {built}")
         .arg("--strip-debug")

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use memchr::memmem;
 
 fn main() -> Result<()> {
-    let (mut inflater, mut text, mut total) = (libdeflater::Decompressor::new(), vec![0; 8 << 20], 0);
+    let (mut inflater, mut text, mut total) =
+        (libdeflater::Decompressor::new(), vec![0; 8 << 20], 0);
     for path in env::args().skip(1) {
         let file = fs::read(&path).with_context(|| format!("cannot read {path}"))?;
         // The few that only look like a member's start fail at once.

@@ -1,6 +1,6 @@
 // The WebAssembly instance, and the calls that src/lib.rs exports.
 
-import { DIALECTS } from "./arguments.js";
+import { DIALECTS, toUrl } from "./arguments.js";
 import { toStr } from "./load.js";
 
 /** @import { Input, Names, Settings } from "./arguments.js" */
@@ -42,6 +42,9 @@ export class Engine {
 
   /** The rules that are in the workspace, and need no copying. @type {Uint8Array | null} */
   #resident = null;
+
+  /** @type {Map<number, string>} */
+  #constants = new Map();
 
   // What the module last handed over.
   /** @type {string | null} */
@@ -117,24 +120,27 @@ export class Engine {
   }
 
   /**
-   * Starting to encode costs more than a check does, so strings are encoded together.
+   * Starting to encode costs more than a check does, so short strings are encoded together.
    * @param {Parsed} parsed
-   * @param {Input[]} urls
+   * @param {unknown[]} urls
    */
   areAllowed(parsed, urls) {
     const { packed, dialect } = parsed;
-    const isShort = (/** @type {Input} */ url) => typeof url === "string" && url.length <= 4096;
+    const isShort = (/** @type {unknown} */ url) => typeof url === "string" && url.length <= 4096;
     const text = urls.every(isShort) ? urls.join("") : null;
     this.#settle(packed);
     // Only in ASCII is a string's length that of its bytes.
     if (text === null || this.#write(text, packed.length, Infinity) !== text.length) {
-      return urls.map((url) => this.isAllowed(parsed, url));
+      return Array.from(urls, (url) => this.isAllowed(parsed, toUrl(url)));
     }
-    let end = 0;
-    return urls.map(({ length }) => {
-      end += length;
-      return this.#exports.check(packed.length, dialect, end - length, length, false) === 1;
-    });
+    const [{ check }, rulesLen] = [this.#exports, packed.length];
+    const answers = [];
+    for (let at = 0, skipped = 0; at < urls.length; at++) {
+      const { length } = /** @type {string} */ (urls[at]);
+      answers.push(check(rulesLen, dialect, skipped, length, false) === 1);
+      skipped += length;
+    }
+    return answers;
   }
 
   /**
@@ -161,7 +167,7 @@ export class Engine {
       sitemap: (url, len) => this.#sitemaps.push(this.#string(url, len)),
       summary: (selection, selectionLen, ruleCount, crawlDelay, truncated) => {
         this.#summary = {
-          selection: /** @type {Selection} */ (this.#string(selection, selectionLen)),
+          selection: /** @type {Selection} */ (this.#constant(selection, selectionLen)),
           ruleCount,
           crawlDelay: Number.isNaN(crawlDelay) ? null : crawlDelay,
           truncated: truncated === 1,
@@ -169,7 +175,7 @@ export class Engine {
       },
       explanation: (reason, reasonLen, rule, ruleLen, line) => {
         this.#explanation = {
-          reason: /** @type {Reason} */ (this.#string(reason, reasonLen)),
+          reason: /** @type {Reason} */ (this.#constant(reason, reasonLen)),
           line: line === 0 ? null : line,
           rule: line === 0 ? null : this.#string(rule, ruleLen),
         };
@@ -188,6 +194,17 @@ export class Engine {
     const message = this.#refusal;
     this.#refusal = null;
     if (message !== null) throw new RangeError(message);
+  }
+
+  /**
+   * One of the module's fixed names, which is decoded only once.
+   * @param {number} address
+   * @param {number} len
+   */
+  #constant(address, len) {
+    const [key, known] = [address * 32 + len, this.#constants];
+    if (!known.has(key)) known.set(key, this.#string(address, len));
+    return known.get(key);
   }
 
   /**

@@ -120,13 +120,11 @@ export class Rules {
   areAllowed(urls) {
     const isOne = typeof urls === "string" || ArrayBuffer.isView(urls);
     if (isOne || !urls?.[Symbol.iterator]) throw wrongType("the URLs", "a list", urls);
-    const all = [...urls].map(toUrl);
+    const all = [...urls];
     if (this.#foregone !== null) return all.map((url) => this.isAllowed(url));
-    const answers = engine().areAllowed(this.#live(), all.splice(0, BATCH));
-    for (let at = 0; at < all.length; at += BATCH) {
-      answers.push(...engine().areAllowed(this.#live(), all.slice(at, at + BATCH)));
-    }
-    return answers;
+    if (all.length <= BATCH) return engine().areAllowed(this.#live(), all);
+    const starts = Array.from({ length: Math.ceil(all.length / BATCH) }, (_, at) => at * BATCH);
+    return starts.flatMap((at) => engine().areAllowed(this.#live(), all.slice(at, at + BATCH)));
   }
 
   /**

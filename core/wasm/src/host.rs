@@ -25,3 +25,8 @@ unsafe extern "C" {
         line: usize,
     );
 }
+
+// For `memcmp` and its kin, which on this target the compiler does not supply.
+#[cfg(target_os = "wasi")]
+#[link(name = "c")]
+unsafe extern "C" {}

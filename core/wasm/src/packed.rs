@@ -46,7 +46,8 @@ impl<'b> Packer<'b> {
     ) {
         if let Some((packed, free)) = self.room.split_at_mut_checked(self.len) {
             let mut start = 0;
-            for ((rule, _), slot) in rules(packed).take(self.rule_count).zip(free.as_chunks_mut().0) {
+            for ((rule, _), slot) in rules(packed).take(self.rule_count).zip(free.as_chunks_mut().0)
+            {
                 *slot = make(rule, start);
                 start += 2 * size_of::<usize>() + rule.pattern().len();
             }

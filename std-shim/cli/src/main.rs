@@ -2,6 +2,7 @@
 
 mod args;
 mod audit;
+mod block;
 mod check;
 mod compile;
 mod crawlers;
@@ -30,6 +31,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
+use robotgate::blocking::Wish;
 
 use crate::output::Status;
 
@@ -40,6 +42,7 @@ Examples:
   robotgate fetch ExampleBot https://example.com/cart
   robotgate lint robots.txt
   robotgate diff old.txt robots.txt
+  robotgate block robots.txt --purpose ai_training --write
   robotgate scan archives/ --agent GPTBot --summary
 
 Run `robotgate help <COMMAND>` for more examples.";
@@ -56,6 +59,8 @@ enum Command {
     Lint(lint::Args),
     Diff(diff::Args),
     Audit(audit::Args),
+    Block(block::Args),
+    Unblock(block::Unblock),
     Scan(scan::Args),
     Store(store::Args),
     Compile(compile::Args),
@@ -80,6 +85,8 @@ fn main() -> ExitCode {
         Command::Lint(args) => lint::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Audit(args) => audit::run(&args),
+        Command::Block(args) => block::run(&args, Wish::Block),
+        Command::Unblock(it) => block::run(&it.args, it.wish()),
         Command::Scan(args) => scan::run(&args),
         Command::Store(args) => store::run(&args),
         Command::Compile(args) => compile::run(&args),

@@ -79,6 +79,21 @@ impl Write for Output {
     }
 }
 
+/// Writes a file's lines so that they are safe in a terminal or a log. Tabs stay as they are.
+pub(crate) fn write_lines(out: &mut dyn Write, text: &[u8]) -> io::Result<()> {
+    let mut pieces = text.split_inclusive(|byte| b"\t\r\n".contains(byte)).peekable();
+    while let Some(piece) = pieces.next() {
+        match piece {
+            [rest @ .., b'\t'] => write!(out, "{}\t", text::escape(rest))?,
+            [rest @ .., b'\r'] if pieces.peek() == Some(&&b"\n"[..]) => {
+                write!(out, "{}\r", text::escape(rest))?
+            }
+            [rest @ .., b'\r' | b'\n'] | rest => writeln!(out, "{}", text::escape(rest))?,
+        }
+    }
+    Ok(())
+}
+
 /// Writes one line of JSON that is also safe to show in a terminal.
 pub(crate) fn write_json(writer: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     value.serialize(&mut serde_json::Serializer::with_formatter(&mut *writer, TerminalSafe))?;

@@ -110,10 +110,12 @@ pub(crate) fn judge_all<T: Default + Send>(
     if let Some(list) = urls.cast_exact::<PyList>().ok().filter(|it| it.len() <= FEW) {
         let mut answers = Vec::with_capacity(list.len());
         for item in list {
-            answers.push(match item.cast_exact::<PyString>().ok().and_then(|it| it.to_str().ok()) {
-                Some(url) => judge(url.as_bytes()),
-                None => url_or_null(&item)?.as_deref().map(&judge).unwrap_or_default(),
-            });
+            answers.push(
+                match item.cast_exact::<PyString>().ok().and_then(|it| it.to_str().ok()) {
+                    Some(url) => judge(url.as_bytes()),
+                    None => url_or_null(&item)?.as_deref().map(&judge).unwrap_or_default(),
+                },
+            );
         }
         return Ok(answers);
     }

@@ -143,7 +143,7 @@ impl Serialize for Change {
 }
 
 /// An agent's own name, or `*`.
-pub(super) fn name_of(agent: &Agent) -> &str {
+pub(crate) fn name_of(agent: &Agent) -> &str {
     agent.names().next().unwrap_or("*")
 }
 

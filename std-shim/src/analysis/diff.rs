@@ -1,5 +1,7 @@
 //! The diff of two files, or of two rule sets.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::iter;
 use std::sync::Arc;
 
@@ -75,7 +77,10 @@ pub(crate) fn has_same_effect(files: [&Robots; 2], budget: &mut Budget) -> bool 
             let rules = rules_for(files, &class[0], budget)?;
             let differences = search::compare(rules.each_ref(), 1, budget);
             let is_same = differences.is_complete && differences.examples.is_empty();
-            if !is_same || !has_same_terms(&rules, budget)? {
+            if !is_same
+                || !has_same_terms(&rules, budget)?
+                || !compare_licences(files, &class.into(), budget)?.is_empty()
+            {
                 return Ok(false);
             }
         }
@@ -105,7 +110,7 @@ fn compare_files(
     changes
 }
 
-/// Whether a record binds every crawler, wherever it stands.
+/// Whether a record is about the site, and not about how to crawl it.
 pub fn is_for_the_site(record: &Record<'_>) -> bool {
     matches!(record.field(), Field::Sitemap | Field::Host | Field::CleanParam | Field::License)
 }
@@ -114,9 +119,31 @@ fn compare_site_records(
     files: [&Robots; 2],
     budget: &mut Budget,
 ) -> Result<Vec<Change>, OverBudget> {
-    let records = files.map(|file| file.records().filter(is_for_the_site));
+    let binds_all = |it: &Record<'_>| is_for_the_site(it) && !is_group_licence(it);
+    let records = files.map(|file| file.records().filter(binds_all));
     budget.spend(records.clone().into_iter().flatten().count(), 8 * Budget::LOOKUP)?;
     Ok(Change::of_settings(&Arc::default(), &records.map(Settings::of_file)))
+}
+
+fn is_group_licence(record: &Record<'_>) -> bool {
+    record.field() == Field::License && record.group().is_some()
+}
+
+/// Compares the licences in the groups that `agents` obey.
+fn compare_licences(
+    files: [&Robots; 2],
+    agents: &Arc<[Agent]>,
+    budget: &mut Budget,
+) -> Result<Vec<Change>, OverBudget> {
+    budget.spend(len_of(files), 1)?;
+    let settings = files.map(|file| {
+        let obeyed = LazyCell::new(|| {
+            file.document().records_for(&agents[0]).map(|it| it.group()).collect::<BTreeSet<_>>()
+        });
+        let licences = file.records().filter(is_group_licence);
+        Settings::of_file(licences.filter(|it| obeyed.contains(&it.group())))
+    });
+    Ok(Change::of_settings(agents, &settings))
 }
 
 fn has_same_terms(rules: &[Rules; 2], budget: &mut Budget) -> Result<bool, OverBudget> {
@@ -144,6 +171,7 @@ fn compare_for(
         });
         changes.extend(Change::of_settings(agents, &settings));
     }
+    changes.extend(compare_licences(files, agents, budget)?);
     // Whoever prints the changes lists the agents of each.
     budget.spend(changes.len(), agents.len().saturating_mul(Budget::LOOKUP))?;
     Ok(changes)

@@ -28,6 +28,7 @@ const MAIN_ENGINES: [&str; 2] = ["Googlebot", "Bingbot"];
 struct Named<'a> {
     agent: Agent,
     is_search: bool,
+    trains: bool,
     /// The first `user-agent` line that it obeys.
     agent_line: Record<'a>,
     rules: Rules,
@@ -61,9 +62,11 @@ pub(super) fn check(
             let Some(agent_line) = document.records_for(&agent).next() else { continue };
             let rules = Rules::from_document(document, &agent);
             let is_search = crawler.purpose() == Purpose::Search;
-            named.push(Named { agent, is_search, agent_line, rules });
+            let trains = crawler.serves(Purpose::AiTraining);
+            named.push(Named { agent, is_search, trains, agent_line, rules });
         }
     }
+    check_signals(document, &star, &named, budget, reporter);
     named.extend(unknown_without_rules(document));
     // Where `*` is shut out, `blocks-everything` says so, and a group is there to let someone in.
     if budget.lend(|loan| star.reach_within(loan)) != Reach::None {
@@ -88,7 +91,7 @@ fn unknown_without_rules<'a>(document: &Document<'a>) -> Option<Named<'a>> {
         let rules = Rules::from_document(document, &agent);
         let is_unknown = agent.names().all(|name| Crawler::find(name).is_none());
         let is_found = is_unknown && rules.selection() == Selection::Named && rules.is_empty();
-        is_found.then_some(Named { agent, is_search: false, agent_line, rules })
+        is_found.then_some(Named { agent, is_search: false, trains: false, agent_line, rules })
     })
 }
 
@@ -117,6 +120,47 @@ fn check_blocked(
         let whom = blocked.iter().map(|it| it.name()).collect::<Vec<_>>().join(", ");
         let message = format_args!("this rule closes the whole site to {whom}");
         reporter.add(kind, span_of(&rule), message).related(span_of(&blocked[0].agent_line));
+    }
+}
+
+/// Finds a signal that was meant for all but binds only some.
+fn check_signals(
+    document: &Document<'_>,
+    star: &Rules,
+    named: &[Named<'_>],
+    budget: &mut Budget,
+    reporter: &mut Reporter<'_>,
+) {
+    let is_signal =
+        |it: &Record<'_>| matches!(it.field(), Field::ContentSignal | Field::ContentUsage);
+    let Some(first) = document.records().find(|it| is_signal(it) && it.group().is_some()) else {
+        return;
+    };
+    let training = |rules: &Rules| rules.terms().permits("ai-train", "/");
+    if training(star) == Some(false) {
+        let mut by_group = BTreeMap::new();
+        for it in named.iter().filter(|it| it.trains && training(&it.rules).is_none()) {
+            if budget.lend(|loan| it.rules.reach_within(loan)) != Reach::None {
+                by_group.entry(it.agent_line.group()).or_insert(it);
+            }
+        }
+        for it in by_group.into_values() {
+            let message =
+                format_args!("{} skips the `*` group's signal against training", it.name());
+            reporter.add(Kind::MissedSignal, it.agent_line.value_span(), message);
+        }
+    }
+    let shapes_groups = |it: &Record<'_>| it.field() == Field::UserAgent || it.rule().is_some();
+    let is_at_foot = !document.records().any(|it| it.line() > first.line() && shapes_groups(&it));
+    let mut agents = document.records().filter(|it| it.field() == Field::UserAgent);
+    if is_at_foot
+        && star.terms().signals().next().is_none()
+        && agents.next().is_some_and(|it| it.group() != first.group())
+        && let Some(agent) = agents.find(|it| it.group() == first.group())
+    {
+        let name = Quote(agent.value());
+        let message = format_args!("this signal binds only the last group, which is for {name}");
+        reporter.add(Kind::MissedSignal, span_of(&first), message).related(span_of(&agent));
     }
 }
 

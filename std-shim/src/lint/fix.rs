@@ -2,7 +2,7 @@
 
 use std::{error, fmt};
 
-use robotgate_core::{Field, Problem};
+use robotgate_core::{Dialect, Field, Problem};
 
 use super::kind::Kind;
 use super::line;
@@ -25,7 +25,8 @@ const MAX_PER_ROUND: usize = 50_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fixes {
-    /// Those that the [diff](Robots::diff) proves to change nothing, in the file's dialect.
+    /// Those that the [diff](Robots::diff) proves to change nothing, in the lenient dialect, in
+    /// Google's, and in the file's own.
     Safe,
     /// All, though they may open or close any part of the site.
     All,
@@ -97,7 +98,7 @@ impl Robots {
     /// If the file is not one that edits to its lines could mend.
     pub fn fix(&self, which: Fixes, is_wanted: impl Fn(Kind) -> bool) -> Result<Fixed, FixError> {
         let mut report = review(self, MAX_PER_ROUND);
-        ensure_fixable(self, &report)?;
+        check_fixable(self, &report)?;
         let mut fixed = Fixed { robots: self.clone(), kinds: Vec::new() };
         for _ in 0..MAX_ROUNDS {
             let Some(next) = round(&fixed.robots, &report, which, &is_wanted) else { break };
@@ -109,7 +110,12 @@ impl Robots {
     }
 }
 
-fn ensure_fixable(robots: &Robots, report: &Report) -> Result<(), FixError> {
+/// Fails unless edits to the file's lines could mend it.
+pub(crate) fn ensure_fixable(robots: &Robots) -> Result<(), FixError> {
+    check_fixable(robots, &review(robots, 1))
+}
+
+fn check_fixable(robots: &Robots, report: &Report) -> Result<(), FixError> {
     let document = robots.document();
     let is_prose = || {
         robots.records().all(|record| record.field() == Field::Unknown)
@@ -212,7 +218,13 @@ fn attempt(
     }
     text.extend_from_slice(&old[copied..]);
     let new = Robots::parse_with(&text, &robots.options());
+    let is_same_in = |&dialect: &Dialect| {
+        let options = robots.options().with_dialect(dialect);
+        let [old, new] = [old, &text].map(|it| Robots::parse_with(it, &options));
+        (dialect == Dialect::Strict && options != robots.options())
+            || diff::has_same_effect([&old, &new], budget)
+    };
     let is_good = new.document().text() == text
-        && (which == Fixes::All || diff::has_same_effect([robots, &new], budget));
+        && (which == Fixes::All || Dialect::ALL.iter().all(is_same_in));
     is_good.then_some(Fixed { robots: new, kinds })
 }

@@ -168,10 +168,16 @@ kinds! {
     BlockedSitemap = ("blocked-sitemap", Warning),
     /// A sitemap must be given as a whole URL, such as `https://example.com/sitemap.xml`.
     RelativeSitemap = ("relative-sitemap", Error),
+    /// No crawler can reach a sitemap on `localhost` or at a private address. The site was probably
+    /// built with the settings for development.
+    LocalSitemap = ("local-sitemap", Warning),
     /// Crawlers skip a delay, rate, time, signal or other value that they cannot read.
     MalformedValue = ("malformed-value", Warning),
     /// Crawlers skip a signal whose key they do not know, so an opt-out is lost.
     MisspelledSignal = ("misspelled-signal", Warning),
+    /// A signal binds only the group that it stands in, and a crawler with a group of its own takes
+    /// nothing from `*`. Repeat the signal in each group that it is meant for.
+    MissedSignal = ("missed-signal", Warning),
     /// Lint bounds the work of comparing rules with each other, so some findings may be missing.
     TooComplex = ("too-complex", Note),
 }

@@ -32,6 +32,7 @@ mod spelling;
 mod useless;
 mod value;
 
+pub(crate) use self::fix::ensure_fixable;
 pub use self::fix::{FixError, Fixed, Fixes};
 pub use self::kind::{Kind, Level};
 #[doc(hidden)]

@@ -1,5 +1,7 @@
 //! Mends a file's encoding, which no edit to its lines can.
 
+use std::str::Utf8Chunk;
+
 use robotgate_core::Document;
 
 use crate::text;
@@ -12,7 +14,11 @@ pub fn recode(file: &[u8]) -> String {
         [0, ..] => b"\xFE\xFF",
         _ => b"\xFF\xFE",
     };
-    let marked = [mark, file].concat();
+    // Crawlers skip what is left of a damaged mark, which as `%EF` would spoil the first line.
+    let is_stray =
+        |it: &Utf8Chunk<'_>| it.valid().is_empty() && matches!(it.invalid(), [0xEF] | [0xEF, 0xBB]);
+    let stray = file.utf8_chunks().next().filter(is_stray).map_or(0, |it| it.invalid().len());
+    let marked = [mark, &file[stray..]].concat();
     let decoded = text::decode(&marked);
     let text = text::to_str(&decoded);
     text.strip_prefix('\u{FEFF}').unwrap_or(&text).into()

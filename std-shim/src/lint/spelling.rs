@@ -1,6 +1,6 @@
 //! Near misses of a field or a known crawler.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use robotgate_core::matching::agent_names;
 use robotgate_core::{Dialect, Document, Field};
@@ -39,7 +39,7 @@ pub(super) fn nearest_field(name: &[u8]) -> Option<Field> {
     near.min_by_key(|&(edits, _)| edits).map(|(_, field)| field)
 }
 
-/// Reports names that are one slip away from a known crawler which the file does not name.
+/// Reports names that were meant for a known crawler which the file does not name.
 pub(super) fn check_agents(document: &Document<'_>, reporter: &mut Reporter<'_>) {
     let agents = document.records().filter(|record| record.field() == Field::UserAgent);
     let names = agents.flat_map(|record| {
@@ -47,20 +47,21 @@ pub(super) fn check_agents(document: &Document<'_>, reporter: &mut Reporter<'_>)
         names.filter_map(move |name| Some((record, name.split(|&byte| byte == b'/').next()?)))
     });
     let known: Vec<_> = Crawler::ALL.iter().filter(|it| is_distinct(it.name())).collect();
-    let (mut addressed, mut misses) = (BTreeSet::new(), Vec::new());
+    let (aliases, mut addressed, mut misses) = (aliases(), BTreeSet::new(), Vec::new());
     for (record, name) in names {
-        for crawler in &known {
+        addressed.extend(Crawler::find(&String::from_utf8_lossy(name)).map(Crawler::name));
+        let near = known.iter().copied().filter(|it| is_within(1, name, it.name().as_bytes()));
+        let near: Vec<_> = near.collect();
+        let alias = aliases.get(&letters(name)).copied().filter(|_| near.is_empty());
+        for crawler in near.into_iter().chain(alias) {
             let known = crawler.name();
-            if !is_within(1, name, known.as_bytes()) {
-                continue;
-            }
             // `Googlebot*` does address Googlebot, and `Yandex bot` YandexBot.
             let is_own = |form: &[u8]| {
                 crawler.agent().names().any(|own| form.eq_ignore_ascii_case(own.as_bytes()))
             };
             if is_own(name) || is_own(stem(name)) {
                 addressed.insert(known);
-            } else if name[0].eq_ignore_ascii_case(&known.as_bytes()[0]) {
+            } else if alias.is_some() || name[0].eq_ignore_ascii_case(&known.as_bytes()[0]) {
                 misses.push((record, name, known));
             }
         }
@@ -71,4 +72,28 @@ pub(super) fn check_agents(document: &Document<'_>, reporter: &mut Reporter<'_>)
         let mut finding = reporter.add(Kind::MisspelledAgent, span.clone(), message);
         finding.fix("correct the spelling", span, known);
     }
+}
+
+/// The [`letters`] of what people write for a crawler: its name, that without `Bot`, or its operator.
+fn aliases() -> BTreeMap<Vec<u8>, &'static Crawler> {
+    let mut aliases = BTreeMap::new();
+    for crawler in Crawler::ALL {
+        let name = letters(crawler.name().as_bytes());
+        let short = ["bot", "spider", "user"].map(|end| name.strip_suffix(end.as_bytes()));
+        let short = short.into_iter().flatten().map(Vec::from);
+        for alias in short.chain([letters(crawler.operator().as_bytes())]).filter(|it| it.len() > 3)
+        {
+            aliases.entry(alias).or_insert(crawler);
+        }
+        aliases.insert(name, crawler);
+    }
+    aliases
+}
+
+/// A name in lower case, without what people put between its words.
+fn letters(name: &[u8]) -> Vec<u8> {
+    let is_gap = |c: char| {
+        c.is_whitespace() || matches!(c, '-' | '_' | '\u{2010}'..='\u{2015}' | '\u{2212}')
+    };
+    String::from_utf8_lossy(name).replace(is_gap, "").to_ascii_lowercase().into_bytes()
 }

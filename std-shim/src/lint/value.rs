@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use robotgate_core::fetch::is_public;
 use robotgate_core::matching::{Rule, agent_names};
 use robotgate_core::origin::{Origin, OriginError};
 use robotgate_core::{Agent, AgentError, Dialect, Field, Record, Value};
@@ -203,10 +204,19 @@ pub(super) fn check_other(record: &Record<'_>, reporter: &mut Reporter<'_>) {
 
 fn check_sitemap(record: &Record<'_>, reporter: &mut Reporter<'_>) {
     let (url, span) = (record.value(), record.value_span());
-    if matches!(Origin::of(url), Ok(_) | Err(OriginError::NonAsciiHost)) {
-        return;
-    }
     let quoted = Quote(url);
+    match Origin::of(url) {
+        Ok(origin) if is_local(&origin.host().to_ascii_lowercase()) => {
+            reporter.add(
+                Kind::LocalSitemap,
+                span,
+                format_args!("{quoted} is not on a public host"),
+            );
+            return;
+        }
+        Ok(_) | Err(OriginError::NonAsciiHost) => return,
+        Err(_) => {}
+    }
     let message = format_args!("{quoted} is not a whole URL");
     let mut finding = reporter.add(Kind::RelativeSitemap, span.clone(), message);
     if url.starts_with(b"//") {
@@ -214,6 +224,12 @@ fn check_sitemap(record: &Record<'_>, reporter: &mut Reporter<'_>) {
     } else if url.starts_with(b"www.") {
         finding.fix("add the scheme", span.start..span.start, "https://");
     }
+}
+
+fn is_local(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse();
+    let last_label = host.trim_end_matches('.').rsplit('.').next();
+    address.map_or(matches!(last_label, Some("localhost" | "local")), |it| !is_public(it))
 }
 
 fn report_malformed(record: &Record<'_>, reporter: &mut Reporter<'_>) {

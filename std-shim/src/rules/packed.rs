@@ -36,16 +36,15 @@ impl Packed {
         let terms_start = end + rules.iter().map(|(rule, _)| rule.pattern().len()).sum::<usize>();
         // No path has all that a signature of ones needs, so what is left unwritten is padding.
         let mut bytes = vec![u8::MAX; terms_start + terms.len()].into_boxed_slice();
-        for (&(rule, _), slot) in rules.iter().zip(bytes[signatures.clone()].as_chunks_mut().0) {
-            *slot = document.signature(rule);
-        }
         let (columns, mut text) = bytes.split_at_mut(end);
-        if let [first, entries @ ..] = columns.as_chunks_mut().0 {
+        let (entries, signatures) = columns.split_at_mut(signatures.start);
+        if let [first, entries @ ..] = entries.as_chunks_mut().0 {
             *first = entry(end, false, 0);
-            for (&(rule, line), slot) in rules.iter().zip(entries) {
+            let slots = entries.iter_mut().zip(signatures.as_chunks_mut().0);
+            for (&(rule, line), (slot, signature)) in rules.iter().zip(slots) {
                 copy_short(text, rule.pattern(), document.text());
                 (text, end) = (&mut text[rule.pattern().len()..], end + rule.pattern().len());
-                *slot = entry(end, rule.allows(), line);
+                (*slot, *signature) = (entry(end, rule.allows(), line), document.signature(rule));
             }
         }
         text.copy_from_slice(terms);

@@ -115,7 +115,8 @@ impl Tables<'_> {
         address: &str,
         mut visit: impl FnMut(Columns<'_>),
     ) -> Result<(), Fault> {
-        let mut statement = self.connection.prepare_cached("SELECT * FROM captures WHERE address = ?")?;
+        let mut statement =
+            self.connection.prepare_cached("SELECT * FROM captures WHERE address = ?")?;
         let (mut rows, mut sum, mut is_alone) = (statement.query([address])?, 0, false);
         let damaged = || Fault::Damaged(format!("a capture of {address} has changed"));
         while let Some(row) = rows.next()? {
@@ -205,7 +206,9 @@ impl Tables<'_> {
         if self.changes("INSERT OR IGNORE INTO capture_sums VALUES (?, ?)", (address, sum))? {
             self.changes("INSERT OR IGNORE INTO captures VALUES (?,?,?,?,?,?,?,?,?,?,1)", values)?;
             added.origins += i64::from(is_origin(address));
-        } else if self.changes("INSERT OR IGNORE INTO captures VALUES (?,?,?,?,?,?,?,?,?,?,0)", values)? {
+        } else if self
+            .changes("INSERT OR IGNORE INTO captures VALUES (?,?,?,?,?,?,?,?,?,?,0)", values)?
+        {
             self.changes("UPDATE captures SET alone = 0 WHERE address = ? AND alone", [address])?;
             self.changes(
                 "UPDATE capture_sums SET sum = sum + ?2 WHERE address = ?1",

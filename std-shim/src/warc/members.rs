@@ -263,7 +263,8 @@ impl GzipDecoder {
             let size = Some(u32::from_le_bytes(size) as usize).filter(|&it| it <= SMALL_TEXT)?;
             let fill = |room: &mut [u8]| {
                 let len = self.whole.gzip_decompress(unread, room).ok()?;
-                (len == size && libdeflater::crc32(&room[..len]).to_le_bytes() == sum).then_some(len)
+                (len == size && libdeflater::crc32(&room[..len]).to_le_bytes() == sum)
+                    .then_some(len)
             };
             text.append(size + SLACK, fill).then_some(member.len())
         };

@@ -1,10 +1,13 @@
-//! What the editor shows: a file's text, and lint's findings placed in it.
+//! What the editor shows: a file's text, lint's findings placed in it, and the boxes' edits.
 
 use std::collections::BTreeMap;
 
-use robotgate::Robots;
+use robotgate::analysis::Reach;
+use robotgate::analysis::owner::Readings;
+use robotgate::blocking::{self, Refusal, Wish};
 use robotgate::lint::{self, Finding, Fix};
 use robotgate::text::{self, LineIndex};
+use robotgate::{Agent, Dialect, Options, Robots};
 use serde::Serialize;
 
 /// A whole file, ready to edit.
@@ -44,11 +47,42 @@ impl Findings {
         let locate = |offset| {
             let line = lines.number_at(offset);
             let before = document.text().get(lines.span(line).start..offset).unwrap_or_default();
-            (offset, Position { line, column: text::to_str(before).encode_utf16().count() })
+            let shown = match line {
+                1 => lint::recode(&document.text()[..offset]).into(),
+                _ => text::to_str(before),
+            };
+            (offset, Position { line, column: shown.encode_utf16().count() })
         };
         let fixes = findings.iter().filter_map(Finding::fix);
         let spans = findings.iter().map(Finding::span).chain(fixes.map(Fix::span));
         let positions = spans.flat_map(|span| [span.start, span.end]).map(locate).collect();
         Self { findings, positions }
+    }
+}
+
+/// What came of ticking or unticking a box.
+#[derive(Serialize)]
+pub(crate) struct Blocked {
+    text: String,
+    /// Those that the owner's own lines still block.
+    still_blocked: Vec<String>,
+    /// Those that are blocked, but that the chosen dialect does not show so.
+    seem_open: Vec<String>,
+}
+
+impl Blocked {
+    pub(crate) fn new(
+        file: &[u8],
+        names: &[String],
+        wish: Wish,
+        chosen: Option<Dialect>,
+    ) -> Result<Self, Refusal> {
+        let edited = blocking::edit(&Robots::parse(file), names, wish)?;
+        let new = Readings::parse(&edited.text, chosen, Options::DEFAULT_SIZE_LIMIT);
+        let is_open = |it: Agent| new.of(&it).for_agent(&it).reach() != Reach::None;
+        let open =
+            names.iter().filter(|it| wish == Wish::Block && Agent::new(it).is_ok_and(is_open));
+        let (text, seem_open) = (text::to_str(&edited.text).into(), open.cloned().collect());
+        Ok(Self { text, still_blocked: edited.still_blocked, seem_open })
     }
 }

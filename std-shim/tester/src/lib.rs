@@ -10,13 +10,13 @@ mod verdicts;
 use std::cell::RefCell;
 use std::error::Error;
 
-use robotgate::analysis::owner::{Readings, set_blocked};
-use robotgate::crawlers::Crawler;
+use robotgate::analysis::owner::Readings;
+use robotgate::blocking::Wish;
 use robotgate::{Dialect, Options};
 use serde::{Deserialize, Serialize};
 
 use crate::changes::Comparison;
-use crate::editor::{Decoded, Findings};
+use crate::editor::{Blocked, Decoded, Findings};
 use crate::verdicts::{Explanation, File, Survey, Test};
 
 thread_local! {
@@ -67,7 +67,7 @@ enum Request {
     Explain { agent: String, url: Option<String> },
     Survey { url: Option<String> },
     Compare {},
-    Block { names: Vec<String>, is_blocked: bool },
+    Block { names: Vec<String>, wish: Wish },
 }
 
 fn respond(input: &[u8], file_len: usize, old_len: usize) -> Result<Vec<u8>, Box<dyn Error>> {
@@ -84,11 +84,7 @@ fn respond(input: &[u8], file_len: usize, old_len: usize) -> Result<Vec<u8>, Box
         Request::Explain { agent, url } => ok(Explanation::new(&file, &agent, url.as_deref())),
         Request::Survey { url } => ok(Survey::all(&file, url.as_deref())),
         Request::Compare {} => ok(Comparison::new(&read(old).diff(&file.readings))),
-        Request::Block { names, is_blocked } => {
-            let crawlers: Option<Vec<_>> = names.iter().map(|name| Crawler::find(name)).collect();
-            let crawlers = crawlers.ok_or("the crawler is not known")?;
-            ok(set_blocked(str::from_utf8(bytes)?, &crawlers, is_blocked, chosen)?)
-        }
+        Request::Block { names, wish } => ok(Blocked::new(bytes, &names, wish, chosen)?),
     })
 }
 

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use robotgate::analysis::Reach;
 use robotgate::analysis::owner::{Audited, Readings, Standing, check_as_requested};
+use robotgate::crawlers::Crawler;
 use robotgate::{Agent, Dialect, Options, Reason, Rules, text, user_agent};
 use serde::Serialize;
 
@@ -101,6 +103,8 @@ impl Explanation {
 #[derive(Serialize)]
 pub(crate) struct Survey {
     purpose: String,
+    /// Those that its box blocks, which may be listed under another purpose.
+    serving: Vec<&'static str>,
     crawlers: Vec<Surveyed>,
 }
 
@@ -108,6 +112,8 @@ pub(crate) struct Survey {
 struct Surveyed {
     #[serde(flatten)]
     row: Audited,
+    /// Whether it may fetch nothing as it reads the file itself, whichever dialect is chosen.
+    is_blocked: bool,
     home: Answer,
     chosen: Option<Answer>,
 }
@@ -117,13 +123,20 @@ impl Survey {
         let rows = file.readings.audit();
         let agents: Vec<_> = rows.iter().flat_map(|row| Agent::new(row.name)).collect();
         let rows: Vec<_> = rows.into_iter().zip(Rivals::of_each(file, &agents)).collect();
+        let own = Readings::parse(file.bytes, None, Options::DEFAULT_SIZE_LIMIT);
+        let own = own.map_rules(&agents, |rules| rules.reach() == Reach::None);
+        let blocked: BTreeMap<_, _> = rows.iter().map(|(row, _)| row.name).zip(own).collect();
         let survey = |(row, rivals): &(Audited, Rivals)| Surveyed {
+            is_blocked: blocked[row.name],
             home: rivals.answer(&row.standing, "/"),
             chosen: url.map(|url| rivals.answer(&row.standing, url)),
             row: row.clone(),
         };
         let of_purpose = |rows: &[(Audited, Rivals)]| Self {
             purpose: rows[0].0.purpose.to_string(),
+            serving: (Crawler::ALL.iter().filter(|it| it.serves(rows[0].0.purpose)))
+                .map(Crawler::name)
+                .collect(),
             crawlers: rows.iter().map(survey).collect(),
         };
         rows.chunk_by(|(a, _), (b, _)| a.purpose == b.purpose).map(of_purpose).collect()

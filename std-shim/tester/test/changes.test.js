@@ -28,12 +28,12 @@ atBothWidths("the file is compared with a second one", async (tester, page) => {
   await drop(tester, "#changes-card", `${ADMIN}Crawl-delay: 5\nDisallow: /old`, "live.txt");
   assert.equal((await inputs(tester)).file, ADMIN);
   assert.deepEqual(await tester.texts("#baseline"), ["Compared with live.txt."]);
-  assert.deepEqual(await tester.texts(".change .link"), ["/old", "crawl-delay"]);
+  assert.deepEqual(await tester.texts(".change .subject"), ["/old", "crawl-delay"]);
   await press(page, "Compare from here on");
   assert.deepEqual(await tester.texts(".change"), []);
   await load(tester, lines("User-agent: *", "Disallow:"));
   await press(page, "Compare with the previous file");
-  assert.deepEqual(await tester.texts(".change .link"), ["/admin/"]);
+  assert.deepEqual(await tester.texts(".change .subject"), ["/admin/"]);
 });
 
 atBothWidths("a fix shows its effect before it is applied", async (tester, page) => {
@@ -45,7 +45,7 @@ atBothWidths("a fix shows its effect before it is applied", async (tester, page)
   ]);
   assert.equal((await inputs(tester)).file, file);
   await press(page, "Keep only the path");
-  assert.deepEqual(await tester.texts(".change .link"), ["/cart"]);
+  assert.deepEqual(await tester.texts(".change .subject"), ["/cart"]);
 });
 
 atBothWidths("main: a purpose or a crawler is blocked, and no other", async (tester, page) => {
@@ -62,7 +62,7 @@ atBothWidths("main: a purpose or a crawler is blocked, and no other", async (tes
   const headings = (await tester.texts(".whom")).join(" ");
   assert.match(headings, /For Google-Extended, as Google reads the file$/);
   const affected = headings.replace(/, as Google .*/, "").match(/(?<= )(?!and |For )[\w-]+/g);
-  assert.deepEqual(affected.sort(), names.sort());
+  assert.deepEqual(affected.sort(), [...names, "CCBot", "Claude-Web", "cohere-ai"].sort());
   assert.ok((await inputs(tester)).file.startsWith(ADMIN));
 
   await box("GPTBot").press("Space");

@@ -5,16 +5,16 @@ import { scenario } from "./page.js";
 scenario("a file is opened, mended and downloaded with its line ends", async (tester, page) => {
   await tester.ask(["ExampleBot"], ["/😀", "/b"]);
   await tester.open("\uFEFFUser-agent: *\r\nDisallow: /😀 Disallow: /b\r\n");
-  assert.deepEqual(await tester.verdicts(), ["Allowed", "Allowed"]);
-  assert.deepEqual(await tester.texts(".fault"), ["Disallow: /b"]);
-  assert.match(
-    (await tester.texts(".cm-line:nth-child(2) .remark"))[0],
-    /read as part of the value/,
+  assert.deepEqual(
+    await tester.texts("#verdicts .dissent"),
+    Array(2).fill("Allowed in strict and google"),
   );
+  assert.deepEqual(await tester.texts(".fault"), ["Disallow: /b"]);
+  assert.match((await tester.texts(".cm-line:nth-child(2) .remark"))[0], /as part of the value/);
   await page.getByRole("button", { name: "Give each record a line" }).click();
   assert.deepEqual(await tester.verdicts(), ["Disallowed", "Disallowed"]);
   assert.deepEqual(await tester.findings(), []);
-  assert.equal(await tester.download(), "User-agent: *\r\nDisallow: /😀\r\nDisallow: /b\r\n");
+  assert.equal(await tester.download(), "\uFEFFUser-agent: *\r\nDisallow: /😀\r\nDisallow: /b\r\n");
 });
 
 scenario("UTF-16 is judged as it is served, and saved as UTF-8", async (tester) => {

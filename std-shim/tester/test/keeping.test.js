@@ -150,6 +150,7 @@ scenario("stored work of version 1 opens, and a later version is named", async (
   const stored = JSON.parse(await readFile("test/stored/work-v1.json", "utf8"));
   const reloadWith = async (work) => {
     await page.evaluate((it) => localStorage.setItem(...it), [KEY, JSON.stringify(work)]);
+    await page.evaluate(() => sessionStorage.clear());
     await page.reload();
   };
   await reloadWith(stored);
@@ -160,7 +161,7 @@ scenario("stored work of version 1 opens, and a later version is named", async (
     dialect: "strict",
   });
   assert.deepEqual(await tester.texts("#baseline"), ["Compared with old.txt."]);
-  assert.deepEqual(await tester.texts(".change .link"), ["/caf%E9", "/new"]);
+  assert.deepEqual(await tester.texts(".change .subject"), ["/caf%E9", "/new"]);
   assert.equal(await tester.download(), stored.file.text);
 
   await reloadWith({ ...stored, version: 2 });

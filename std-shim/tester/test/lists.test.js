@@ -1,20 +1,24 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { findAgents, findUrls } from "../web/lists.js";
 
-test("URLs are found in lists as people paste them", () => {
+// The tests of `robotgate check` run the same table, with the flags that the page works out.
+test("a list gives the URLs that the command reads", () => {
+  const cases = JSON.parse(readFileSync(new URL("lists.json", import.meta.url), "utf8"));
+  for (const { text, column, urls } of cases) assert.deepEqual(findUrls(text, column).urls, urls);
+});
+
+test("URLs are also found as people type them", () => {
   for (const [text, urls] of [
     ["/a /b\n\n# note\n /c ", ["/a", "/b", "/c"]],
     ["/a, /b; /c | /d", ["/a", "/b", "/c", "/d"]],
     ["https://a.example/x,https://a.example/y", ["https://a.example/x", "https://a.example/y"]],
-    ["\"/a\"\n'/b'\u200B", ["/a", "/b"]],
-    ["/map?at=1,2\n/b", ["/map?at=1,2", "/b"]],
-    ["/go?to=a,/b", ["/go?to=a,/b"]],
-    ["/a.pdf,200\n/b.pdf,404", ["/a.pdf", "/b.pdf"]],
-    ['Home;"/a;b"\nShop;/c', ["/a;b", "/c"]],
-    ["Address\tStatus\n/a\t200", ["Address\tStatus", "/a"]],
-    ["/two words", ["/two words"]],
+    ["/go?to=a,https://b.example/", ["/go?to=a,https://b.example/"]],
+    ['["/a",\n "/b,c",]', ["/a", "/b,c"]],
+    ['["/a", "/b"', ['["/a"', "/b"]],
+    ["/two words\u200B", ["/two words"]],
   ]) {
     assert.deepEqual(findUrls(text).urls, urls, text);
   }

@@ -18,8 +18,9 @@ const NAMES = process.env.FIREFOX ? /^main: .*desktop/ : /./;
 export function scenario(name, body, options = {}) {
   if (!NAMES.test(name)) return;
   test(name, async (context) => {
-    const page = await browser.newPage(options);
-    context.after(() => page.close());
+    const profile = await browser.newContext(options);
+    context.after(() => profile.close());
+    const page = await profile.newPage();
     page.setDefaultTimeout(20_000);
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
@@ -37,6 +38,13 @@ export function scenario(name, body, options = {}) {
 class Tester {
   constructor(page) {
     this.page = page;
+  }
+
+  /** Opens the page again in the same browser. */
+  async newTab() {
+    const page = await this.page.context().newPage();
+    await page.goto(this.page.url());
+    return new Tester(page);
   }
 
   async settled() {

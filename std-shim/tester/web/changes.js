@@ -76,9 +76,11 @@ function item({ change: kind, url, old_line, new_line, old_value, new_value }, g
   const none = url === null ? "not set" : "no rule";
   const now = new_value === null ? [none] : quote(new_line, is, new_value);
   const before = old_value === null ? [none] : quote(old_line, was, old_value);
-  // A rule that was removed leads to where it stood.
-  const line = new_line ?? old_line ?? 1;
-  const subject = linkButton(printable(url ?? kind), () => goTo(line));
+  // A line that was removed is not in the editor, so there is nowhere to go.
+  const text = printable(url ?? kind);
+  const subject =
+    new_line === null ? element("span", {}, text) : linkButton(text, () => goTo(new_line));
+  subject.classList.add("subject");
   return element(
     "li",
     { className: "change" },

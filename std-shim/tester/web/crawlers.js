@@ -3,12 +3,12 @@
 import { badge, dissents, remarkOn } from "./answers.js";
 import { byId, element, linkButton, printable, prose, refill, say } from "./dom.js";
 
-/** @import { Answer, Crawler, Reach, Survey } from "./types.js" */
+/** @import { Answer, Crawler, Reach, Survey, Wish } from "./types.js" */
 
 /**
  * @typedef {object} Actions
  * @property {(name: string) => void} test
- * @property {(names: string[], isBlocked: boolean, label: string) => void} block
+ * @property {(names: string[], wish: Wish, label: string) => void} block
  */
 
 const GROUP = { named: "Named", star: "*", none: "None" };
@@ -40,7 +40,7 @@ function tally(crawlers) {
  * @param {Actions} actions
  */
 function blockBox(crawlers, label, actions) {
-  const blocked = crawlers.filter(({ reach }) => reach === "none").length;
+  const blocked = crawlers.filter(({ is_blocked }) => is_blocked).length;
   const names = crawlers.map(({ name }) => name);
   // `element` has a type that is too complex for TypeScript with this tag.
   const box = document.createElement("input");
@@ -48,7 +48,7 @@ function blockBox(crawlers, label, actions) {
   box.ariaLabel = `Block ${label}`;
   box.checked = blocked === crawlers.length;
   box.indeterminate = blocked > 0 && blocked < crawlers.length;
-  box.addEventListener("change", () => actions.block(names, box.checked, label));
+  box.onchange = () => actions.block(names, box.checked ? "block" : "unblock", label);
   return element("label", { className: "block" }, box, "Block");
 }
 
@@ -88,9 +88,11 @@ function crawlerRow(crawler, actions) {
 
 /**
  * @param {Survey} survey
+ * @param {Crawler[]} all
  * @param {Actions} actions
  */
-function purposeRows({ purpose, crawlers }, actions) {
+function purposeRows({ purpose, crawlers, serving }, all, actions) {
+  const served = all.filter(({ name }) => serving.includes(name));
   const rows = crawlers.map((crawler) => crawlerRow(crawler, actions));
   const fold = () => {
     toggle.ariaExpanded = String(unfolded.has(purpose));
@@ -106,7 +108,7 @@ function purposeRows({ purpose, crawlers }, actions) {
     "div",
     { className: "about" },
     element("span", { className: "name" }, toggle, " ", element("small", {}, tally(crawlers))),
-    blockBox(crawlers, `all for ${purpose.replace(/^other$/, "other purposes")}`, actions),
+    blockBox(served, `all for ${purpose.replace(/^other$/, "other purposes")}`, actions),
   );
   const blanks = ["group", "home", "chosen"].map((className) => element("td", { className }));
   const heading = element("th", { scope: "rowgroup" }, about);
@@ -119,8 +121,9 @@ function purposeRows({ purpose, crawlers }, actions) {
  * @param {Actions} actions
  */
 export function showCrawlers(surveys, url, actions) {
-  refill(table, [...headings, ...surveys.map((survey) => purposeRows(survey, actions))]);
-  say("crawler-summary", tally(surveys.flatMap(({ crawlers }) => crawlers)));
+  const all = surveys.flatMap(({ crawlers }) => crawlers);
+  refill(table, [...headings, ...surveys.map((survey) => purposeRows(survey, all, actions))]);
+  say("crawler-summary", tally(all));
   // The column is narrow, and a URL's origin would fill it.
   say("chosen-url", printable(url?.replace(/^https?:\/\/[^/]*(?=\/)/, "") ?? "Your URL"));
 }

@@ -47,15 +47,15 @@ export async function readDraft(file, engine) {
   const notice = text.includes("\0")
     ? `${name} holds NUL bytes, so it may not be text. A download keeps them.`
     : `${name} is not UTF-8. Editing or downloading converts it, and writes any stray byte as %XX.`;
-  return { ...draftOf(text), original, notice: is_recoded ? notice : undefined };
+  const mark = [0xef, 0xbb, 0xbf].every((byte, at) => original[at] === byte) ? "\uFEFF" : "";
+  return { ...draftOf(mark + text), original, notice: is_recoded ? notice : undefined };
 }
 
 /**
  * A list of URLs or agents. Its encoding is not guessed, since a wrong letter is another URL.
- * @type {(file: File, engine: Engine) => Promise<string>}
+ * @param {Draft} draft
  */
-export async function readList(file, engine) {
-  const { doc, original } = await readDraft(file, engine);
+export function asList({ doc, original }) {
   const text = doc.toString();
   const escapes = text.split("%").length - 1;
   const hasStrayBytes = escapes > (original ?? []).filter((byte) => byte === 0x25).length;

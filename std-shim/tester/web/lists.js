@@ -3,8 +3,14 @@
 // What is not understood is passed on as it is, so that it is counted as not tested.
 
 const STARTS_URL = /^(\/|www\.|[a-z][a-z\d+.-]*:\/\/)/i;
-/** Between two URLs. After a `?`, a bare comma may be part of the query. */
-const GAP = /(?:[,;|]?\s+[,;|]?\s*|(?<!\?.{0,999})[,;])(?=["']?(?:\/|www\.|https?:\/\/))/i;
+/** Between two URLs on a line. */
+const GAP = /[,;|]?\s+[,;|]?\s*(?=["']?(?:\/|www\.|https?:\/\/))/i;
+const STATUS = /^(20[046]|30[1-478]|40[0-5]|410|429|50[0-4])$/;
+/** As on the command line, such a first line is a header. */
+const HEADER = /^(urls?|address|links?|paths?|files?)$/i;
+
+/** The choice of no column at all. */
+export const WHOLE_LINES = -1;
 
 /** @param {string} text */
 function linesOf(text) {
@@ -28,42 +34,70 @@ function unquote(cell) {
  * @param {string} delimiter
  */
 function cellsOf(line, delimiter) {
-  const cell = new RegExp(`\\s*"(?:[^"]|"")*"|[^${delimiter}]+`, "g");
-  return (line.match(cell) ?? []).map(unquote);
+  const cell = `(?:^|${delimiter})( *"(?:[^"]|"")*" *(?=${delimiter}|$)|[^${delimiter}]*)`;
+  // The space keeps a first cell that is empty.
+  return Array.from(` ${line}`.matchAll(new RegExp(cell, "g")), (match) => unquote(match[1]));
 }
 
 /**
- * What divides the cells, if the lines are a table. A URL may hold either mark, so one is no proof.
+ * How the lines may be divided, and whether they surely are. A URL may hold `,` or `;`.
  * @param {string[]} lines
  */
-function delimiterOf(lines) {
+function tableIn(lines) {
   const head = lines.slice(0, 20);
-  return [";", ","].find((delimiter) => {
+  if (lines.some((line) => line.includes("\t"))) return { delimiter: "\t", isSure: true };
+  const tables = [";", ","].flatMap((delimiter) => {
     const rows = head.map((line) => cellsOf(line, delimiter));
-    const isSurelyRow = (/** @type {string[]} */ cells, /** @type {number} */ index) =>
-      cells.length > 1 &&
-      (!STARTS_URL.test(cells[0]) || head[index].startsWith('"') || /^[1-5]\d\d$/.test(cells[1]));
-    const width = rows.at(-1)?.length ?? 0;
-    const isEven = rows.length > 1 && rows.every((cells) => cells.length === width);
-    return width > 1 && (isEven || rows.some(isSurelyRow));
+    /** @type {(cells: string[], at: number) => boolean} */
+    const isSurelyRow = ([first, ...rest], at) =>
+      !STARTS_URL.test(first) ||
+      /^["']/.test(head[at].trim()) ||
+      (!first.includes("?") && rest.some((cell) => /^https?:\/\//i.test(cell)));
+    const areAll = (/** @type {RegExp} */ form) => rows.every(([, cell]) => form.test(cell ?? ""));
+    const isSure = rows.some(isSurelyRow) || areAll(STATUS) || areAll(/^$/);
+    // The last line of a list may lack the comma that follows each of the others.
+    const divided = rows.filter((cells) => cells.length > 1).length;
+    return divided >= Math.max(1, rows.length - 1) ? [{ delimiter, isSure }] : [];
   });
+  return tables.find(({ isSure }) => isSure) ?? tables[0];
+}
+
+/** The strings of a JSON array, if `text` is one. @param {string} text */
+function unlisted(text) {
+  try {
+    const list = JSON.parse(text.replace(/,\s*\]\s*$/, "]"));
+    return list.every((/** @type {unknown} */ it) => typeof it === "string") ? list : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /**
- * The URLs, and whether other cells of a table were left out.
+ * The URLs. If the list may be a table, also each column's first cell and the one that was read.
  * @param {string} text
+ * @param {number} [chosen]
+ * @returns {{ urls: string[], columns: string[], column: number }}
  */
-export function findUrls(text) {
-  const lines = linesOf(text);
-  const delimiter = text.includes("\t") ? "\t" : delimiterOf(lines);
-  let isTable = false;
-  const urls = lines.flatMap((line) => {
-    const cells = delimiter ? cellsOf(line, delimiter) : [line];
-    const wanted = cells.filter((cell) => STARTS_URL.test(cell));
-    isTable ||= wanted.length > 0 && cells.some((cell) => cell && !STARTS_URL.test(cell));
-    return (wanted.length > 0 ? wanted : [line]).flatMap((cell) => cell.split(GAP).map(unquote));
-  });
-  return { urls: urls.filter(Boolean), isTable };
+export function findUrls(text, chosen) {
+  const listed = unlisted(text);
+  if (listed) return { urls: listed.map(trim), columns: [], column: WHOLE_LINES };
+  const lines = text.toWellFormed().split("\n");
+  const kept = lines.filter((line) => trim(line) !== "" && !trim(line).startsWith("#"));
+  // Brackets that are not JSON would hide a URL in a cell that seems to be something else.
+  const { delimiter, isSure } = (/^\s*[[{]/.test(text) ? undefined : tableIn(kept)) ?? {};
+  const rows = kept.map((line) => (delimiter ? cellsOf(line, delimiter) : [line]));
+  const firstUrl = rows.find((cells) => cells.some((cell) => STARTS_URL.test(cell)));
+  const guess = isSure ? firstUrl?.findIndex((cell) => STARTS_URL.test(cell)) : undefined;
+  const column = chosen ?? guess ?? WHOLE_LINES;
+  // A single line is a list, unless a column is chosen.
+  const cells =
+    kept.length === 1 && isSure && chosen === undefined && firstUrl
+      ? firstUrl.filter((cell) => STARTS_URL.test(cell))
+      : rows.map((cells, at) => cells[column] || kept[at]);
+  const urls = cells.flatMap((cell) => trim(cell).split(GAP).map(unquote)).filter(Boolean);
+  const hasHeader = HEADER.test(urls[0]) || (column >= 0 && !/[./]/.test(urls[0]) && firstUrl);
+  const columns = delimiter ? (rows.find((cells) => cells.length > 1) ?? []) : [];
+  return { urls: hasHeader ? urls.slice(1) : urls, columns, column };
 }
 
 /**

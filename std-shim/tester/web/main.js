@@ -2,21 +2,21 @@
 
 import { byId, counted, messageOf, printable, say } from "./dom.js";
 import { Editor } from "./editor.js";
-import { acceptFiles, download, readDraft, readList } from "./files.js";
+import { acceptFiles, asList, download, readDraft } from "./files.js";
 import { whileBusy } from "./jobs.js";
 import { Results } from "./results.js";
 import { STARTERS } from "./starters.js";
 import {
   BLANK,
   bytesOf,
+  docOf,
+  draftFrom,
   draftOf,
   edited,
   EXAMPLE,
   History,
-  isExample,
+  isOwn,
   replacingFile,
-  startingFrom,
-  textOf,
 } from "./state.js";
 import { keep, restore } from "./storage.js";
 
@@ -31,7 +31,8 @@ const fields = {
 const FIELDS = /** @type {const} */ (["urls", "agents", "dialect"]);
 const starters = byId("starters", HTMLSelectElement);
 
-const history = new History(restore() ?? EXAMPLE, () => {
+const { own, others } = restore();
+const history = new History(own ?? EXAMPLE, others, () => {
   keep(history.state);
   render();
 });
@@ -61,7 +62,14 @@ function render() {
 /** @param {Edit} edit */
 function takeEdit({ doc, kind, pasted, isWhole }) {
   const { state } = history;
-  if (pasted && (isWhole || (isExample(state.draft) && /user.?agent|disallow/i.test(pasted)))) {
+  const isOverExample =
+    state.draft.text === EXAMPLE.draft.text &&
+    /user.?agent/i.test(pasted ?? "") &&
+    !state.draft.text.includes(docOf(pasted?.trim() ?? "").toString());
+  if (pasted && isWhole && isOwn(state.baseline.draft)) {
+    // This is a new version, so the comparison with the old one stays.
+    history.update({ draft: draftOf(pasted) });
+  } else if (pasted && (isWhole || isOverExample)) {
     history.update(replacingFile(state, draftOf(pasted), "the file as it was pasted"));
   } else {
     history.update({ draft: edited(state.draft, doc) }, typing("file", kind));
@@ -85,11 +93,11 @@ function typing(field, kind) {
 async function open(file, slot) {
   const name = printable(file.name);
   try {
-    if (slot === "urls" || slot === "agents") {
-      return history.update({ [slot]: await readList(file, results.engine) });
-    }
     const draft = await readDraft(file, results.engine);
-    if (slot === "baseline") history.update({ baseline: { draft, label: name } });
+    if ((slot === "urls" || slot === "agents") && !/^\s*user-agent\s*:/im.test(draft.text)) {
+      return history.update({ [slot]: asList(draft) });
+    }
+    if (slot === "baseline") history.update({ baseline: { draft, label: name, isChosen: true } });
     else history.update(replacingFile(history.state, draft, `${name} as it was loaded`));
   } catch (error) {
     const isList = slot === "urls" || slot === "agents";
@@ -106,7 +114,8 @@ function offerStarters() {
     say("starter-hint", "");
   };
   const start = () => {
-    history.update(startingFrom(STARTERS[starters.selectedIndex - 1]));
+    const starter = STARTERS[starters.selectedIndex - 1];
+    history.update(replacingFile(history.state, draftFrom(starter), `“${starter.title}”`));
     reset();
   };
   starters.append(...STARTERS.map(({ title }) => new Option(title)));
@@ -151,16 +160,17 @@ const BUTTONS = {
   undo: () => history.undo(),
   redo: () => history.redo(),
   clear: () => history.update(BLANK),
-  download: () => download("robots.txt", textOf(history.state.draft)),
+  download: () => download("robots.txt", history.state.draft.text),
   "compare-now": () => {
     history.update({
-      baseline: { draft: history.state.draft, label: "the file as you marked it" },
+      baseline: { draft: history.state.draft, label: "the file as you marked it", isChosen: true },
     });
     byId("changes-card", HTMLElement).focus({ preventScroll: true });
   },
   "compare-replaced": () => {
     const { replaced: draft } = history.state;
-    if (draft) history.update({ baseline: { draft, label: "the file that this one replaced" } });
+    const label = "the file that this one replaced";
+    if (draft) history.update({ baseline: { draft, label, isChosen: true } });
   },
 };
 for (const [id, action] of Object.entries(BUTTONS)) {
@@ -172,6 +182,11 @@ for (const name of FIELDS) {
     history.update({ [name]: fields[name].value }, kind);
   });
 }
+// After an edit, another control can take the place of the one under a held key.
+document.addEventListener("keydown", (event) => {
+  const isControl = event.target instanceof Element && event.target.matches(".result *");
+  if (event.repeat && isControl && ["Enter", " "].includes(event.key)) event.preventDefault();
+});
 acceptFiles((file, slot) => void whileBusy(() => open(file, slot)));
 offerStarters();
 offerUndo();

@@ -2,18 +2,18 @@
 
 import { showChanges } from "./changes.js";
 import { showCrawlers } from "./crawlers.js";
-import { messageOf, say } from "./dom.js";
+import { byId, linkButton, messageOf, say } from "./dom.js";
 import { Engine } from "./engine.js";
 import { placed, showEffect, showFindings, suspendFixes, worstFirst } from "./findings.js";
 import { Job, whileBusy } from "./jobs.js";
 import { withScheme } from "./lists.js";
 import { offsetOf } from "./marks.js";
-import { bytesOf, docOf, edited, textOf } from "./state.js";
+import { bytesOf, docOf, draftOf, edited } from "./state.js";
 import { readQuery, Verdicts } from "./verdicts.js";
 
 /** @import { Editor } from "./editor.js" */
 /** @import { Draft, History } from "./state.js" */
-/** @import { Fix } from "./types.js" */
+/** @import { Fix, Wish } from "./types.js" */
 /** @import { Query } from "./verdicts.js" */
 /** @typedef {{ draft: Draft, dialect: string }} Reading A file, and how to read it. */
 
@@ -32,6 +32,7 @@ export class Results {
   #slowEngine = new Engine();
   #history;
   #editor;
+  /** @type {{ agents: string, urls: string, column?: number, query: Query }} */
   #lists = { agents: "", urls: "", query: readQuery("", "") };
   /** The edit that is being made to block or unblock. The next one waits for it. */
   #blocking = Promise.resolve();
@@ -55,13 +56,20 @@ export class Results {
   constructor(history, editor) {
     this.#history = history;
     this.#editor = editor;
+    const menu = byId("column", HTMLSelectElement);
+    menu.addEventListener("input", () => {
+      this.#lists.column = menu.selectedIndex - 1;
+      this.#lists.query = readQuery(this.#lists.agents, this.#lists.urls, this.#lists.column);
+      this.update();
+    });
   }
 
   /** Works out again whatever depends on something that has changed. */
   update() {
     const { draft, baseline, dialect, agents, urls } = this.#history.state;
     if (agents !== this.#lists.agents || urls !== this.#lists.urls) {
-      this.#lists = { agents, urls, query: readQuery(agents, urls) };
+      const column = urls === this.#lists.urls ? this.#lists.column : undefined;
+      this.#lists = { agents, urls, column, query: readQuery(agents, urls, column) };
     }
     const { query } = this.#lists;
     const { agent, url } = this.#verdicts.chosenIn(query);
@@ -94,9 +102,9 @@ export class Results {
     const show = () =>
       showCrawlers(surveys, url, {
         test: (name) => this.#testAgent(name),
-        block: (names, isBlocked, label) => {
+        block: (names, wish, label) => {
           // If no edit comes of it, the box must go back.
-          const block = async () => void ((await this.#block(names, isBlocked, label)) || show());
+          const block = async () => void ((await this.#block(names, wish, label)) || show());
           void whileBusy(() => (this.#blocking = this.#blocking.then(block)));
         },
       });
@@ -147,26 +155,34 @@ export class Results {
   /**
    * Returns whether the file was edited.
    * @param {string[]} names
-   * @param {boolean} isBlocked
+   * @param {Wish} wish
    * @param {string} label
    */
-  async #block(names, isBlocked, label) {
+  async #block(names, wish, label) {
     const { draft, dialect } = this.#history.state;
-    const [verb, done] = isBlocked ? ["block", "Blocked"] : ["unblock", "Unblocked"];
+    const [verb, done] = wish === "block" ? ["block", "Blocked"] : ["unblock", "Unblocked"];
     try {
-      const old = textOf(draft);
-      const details = { dialect, names, is_blocked: isBlocked };
-      const text = await this.engine.ask("block", details, new TextEncoder().encode(old));
+      const old = new TextEncoder().encode(draft.text);
+      const reply = await this.engine.ask("block", { dialect, names, wish }, old);
       if (draft !== this.#history.state.draft) throw new Error("the file changed meanwhile");
       // Converting the file may be all that it takes.
-      if (text === old && !draft.notice)
-        throw new Error("the file already says so, to that crawler");
-      this.#history.update({ draft: edited(draft, docOf(text)) });
+      const isEdited = reply.text !== draft.text || (wish === "block" && Boolean(draft.notice));
+      if (isEdited) this.#history.update({ draft: draftOf(reply.text) });
+      const [held, open] = [reply.still_blocked, reply.seem_open].map((it) => it.join(", "));
       const others = draft.notice
         ? "The file is now UTF-8, so see what changed for the others."
         : "Nothing changes for any other crawler.";
-      say("block-status", `${done} ${label}, by an edit to the file. ${others}`);
-      return true;
+      const sentences = [
+        isEdited ? `${done} ${label}, by an edit to the file. ${others}` : "Nothing was changed.",
+        open && `Still open in this dialect, which cannot read such names: ${open}.`,
+        open && "They do not read the file in that way themselves.",
+        held && `Your own lines still block ${held}. `,
+      ];
+      say("block-status", sentences.filter(Boolean).join(" "));
+      const removeOwn = () =>
+        whileBusy(async () => void (await this.#block(names, "unblock_own", label)));
+      if (held) byId("block-status", HTMLElement).append(linkButton("Remove those too", removeOwn));
+      return isEdited;
     } catch (error) {
       say("block-status", `Cannot ${verb} ${label}: ${messageOf(error)}.`);
       return false;

@@ -9,11 +9,12 @@ import { STARTERS } from "./starters.js";
 /**
  * @typedef {object} Draft One version of a robots.txt file.
  * @property {Text} doc Versions share the lines that they have in common.
- * @property {string} newline
+ * @property {string} text The same, with any byte order mark and each line's own end.
  * @property {Uint8Array} [original] The bytes that were opened, until the first edit.
  * @property {string} [notice] What the user should know about those bytes.
  *
- * @typedef {{ draft: Draft, label: string }} Baseline What edits are compared with.
+ * @typedef {{ draft: Draft, label: string, isChosen?: boolean }} Baseline What edits are compared
+ *   with. One that the user chose outlasts the file.
  *
  * @typedef {object} State
  * @property {Draft} draft
@@ -35,57 +36,74 @@ export function docOf(text) {
 
 /** @type {(text: string) => Draft} */
 export function draftOf(text) {
-  return { doc: docOf(text), newline: text.includes("\r\n") ? "\r\n" : "\n" };
+  return { doc: docOf(text.replace(/^\uFEFF/, "")), text };
 }
 
-/** @type {(draft: Draft, doc: Text) => Draft} */
-export function edited({ newline }, doc) {
-  return { doc, newline };
-}
-
-/** The text, with the line ends that it came with. @param {Draft} draft */
-export function textOf({ doc, newline }) {
-  return doc.sliceString(0, doc.length, newline);
+/**
+ * A line that is still there keeps its end, and a new one gets that of the line above.
+ * @type {(draft: Draft, doc: Text) => Draft}
+ */
+export function edited(draft, doc) {
+  const [old, lines] = [draft.doc.toJSON(), doc.toJSON()];
+  const ends = draft.text.match(/\r\n?|\n/g) ?? [];
+  /** @type {(count: number, isSame: (at: number) => boolean) => number} */
+  const run = (count, isSame) => {
+    let at = 0;
+    while (at < count && isSame(at)) at += 1;
+    return at;
+  };
+  const shorter = Math.min(old.length, lines.length);
+  const head = run(shorter, (at) => old[at] === lines[at]);
+  const tail = run(shorter - head, (at) => old.at(-1 - at) === lines.at(-1 - at));
+  const between = new Map(old.slice(head, old.length - tail).map((it, at) => [it, head + at]));
+  let end = ends[0] ?? "\n";
+  const ended = lines.slice(0, -1).map((line, at) => {
+    const isInTail = at >= lines.length - tail;
+    const place = isInTail ? at + old.length - lines.length : at < head ? at : between.get(line);
+    const own = ends[place ?? (at === head ? at : -1)] ?? end;
+    // A CR and then an LF would be one line end.
+    if (line !== "" || end !== "\r" || own !== "\n") end = own;
+    return line + end;
+  });
+  const mark = draft.text.startsWith("\uFEFF") && doc.length > 0 ? "\uFEFF" : "";
+  return { doc, text: mark + ended.join("") + lines.at(-1) };
 }
 
 /** What a crawler would be served. @param {Draft} draft */
 export function bytesOf(draft) {
-  return draft.original ?? new TextEncoder().encode(textOf(draft));
+  return draft.original ?? new TextEncoder().encode(draft.text);
 }
 
-/** @type {(starter: Starter, label?: string) => Omit<State, "dialect">} */
-export function startingFrom({ title, lines, agents, urls }, label = `“${title}”`) {
-  const draft = draftOf(lines.map((line) => `${line}\n`).join(""));
-  const lists = { agents: agents.join("\n"), urls: urls.join("\n") };
-  return { draft, baseline: { draft, label }, replaced: undefined, ...lists };
+/** @param {Starter} starter */
+export function draftFrom({ lines }) {
+  return draftOf(lines.map((line) => `${line}\n`).join(""));
 }
 
-/** @type {State} */
-export const EXAMPLE = { ...startingFrom(STARTERS[0], "the example"), dialect: "auto" };
+/** @type {(draft: Draft, label: string, agents: string, urls: string) => State} */
+function fresh(draft, label, agents, urls) {
+  return { draft, baseline: { draft, label }, replaced: undefined, agents, urls, dialect: "auto" };
+}
 
-/** @type {State} */
-export const BLANK = {
-  ...startingFrom({ title: "", lines: [], agents: [], urls: [] }, "an empty file"),
-  dialect: "auto",
-};
+const EXAMPLE_URLS = "https://example.com/cart/42\n/cart/help\n/drafts/sale";
+export const EXAMPLE = fresh(draftFrom(STARTERS[0]), "the example", "Googlebot", EXAMPLE_URLS);
+export const BLANK = fresh(draftOf(""), "an empty file", "", "");
 
-/** @param {Draft} draft */
-export function isExample({ doc }) {
-  return doc.eq(EXAMPLE.draft.doc);
+/** Whether a file is more than a blank or a starter. @param {Draft} draft */
+export function isOwn({ text }) {
+  return text !== "" && STARTERS.every((starter) => draftFrom(starter).text !== text);
 }
 
 /**
- * Puts a new file in the place of the old, and compares edits with it from then on.
+ * Puts a new file in the place of the old, and compares edits with it unless another was chosen.
  * @type {(state: State, draft: Draft, label: string) => Partial<State>}
  */
-export function replacingFile(state, draft, label) {
-  const isOwn = state.draft.doc.length > 0 && !isExample(state.draft);
-  return { draft, baseline: { draft, label }, replaced: isOwn ? state.draft : undefined };
+export function replacingFile({ baseline, draft: old }, draft, label) {
+  const replaced = isOwn(old) ? old : undefined;
+  return { draft, baseline: baseline.isChosen ? baseline : { draft, label }, replaced };
 }
 
 export class History {
-  /** @type {State[]} */
-  #past = [];
+  #past;
   /** @type {State[]} */
   #future = [];
   #typing = { kind: "", at: 0 };
@@ -93,10 +111,12 @@ export class History {
 
   /**
    * @param {State} state
+   * @param {State[]} past
    * @param {() => void} onChange
    */
-  constructor(state, onChange) {
+  constructor(state, past, onChange) {
     this.state = state;
+    this.#past = past;
     this.#onChange = onChange;
   }
 

@@ -8,7 +8,17 @@ export interface Requests {
   explain: [{ agent: string; url?: string }, Explanation];
   survey: [{ url?: string }, Survey[]];
   compare: [object, Comparison];
-  block: [{ names: string[]; is_blocked: boolean }, string];
+  block: [{ names: string[]; wish: Wish }, Blocked];
+}
+
+export type Wish = "block" | "unblock" | "unblock_own";
+
+export interface Blocked {
+  text: string;
+  /** Those that the owner's own lines still block. */
+  still_blocked: string[];
+  /** Those that are blocked, but that the chosen dialect does not show so. */
+  seem_open: string[];
 }
 
 export interface Decoded {
@@ -96,12 +106,16 @@ export interface Explanation {
 
 export interface Survey {
   purpose: string;
+  /** Those that its box blocks, which may be listed under another purpose. */
+  serving: string[];
   crawlers: Crawler[];
 }
 
 export interface Crawler extends Standing {
   name: string;
   operator: string;
+  /** Whether it may fetch nothing as it reads the file itself, whichever dialect is chosen. */
+  is_blocked: boolean;
   home: Answer;
   chosen: Answer | null;
 }

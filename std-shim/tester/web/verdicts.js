@@ -4,7 +4,7 @@ import { badge, dissents, remarkOn, ruleOf, toTable } from "./answers.js";
 import { byId, counted, element, figure, printable, prose, refill, say } from "./dom.js";
 import { download } from "./files.js";
 import { isStale } from "./jobs.js";
-import { findAgents, findUrls } from "./lists.js";
+import { findAgents, findUrls, WHOLE_LINES } from "./lists.js";
 
 /** @import { Answer, Test, Tested } from "./types.js" */
 /** @typedef {{ agent: number, url: number }} Choice The verdict whose lines are highlighted. */
@@ -25,14 +25,19 @@ const HEADER_NOTICE = "This looks like a User-Agent header. Give only the crawle
 /**
  * @param {string} agentText
  * @param {string} urlText
+ * @param {number} [chosenColumn]
  */
-export function readQuery(agentText, urlText) {
-  const [agents, { urls, isTable }] = [findAgents(agentText), findUrls(urlText)];
+export function readQuery(agentText, urlText, chosenColumn) {
+  const [agents, { urls, columns, column }] = [
+    findAgents(agentText),
+    findUrls(urlText, chosenColumn),
+  ];
   if (agents.length === 0) agents.push("*");
   return {
     agents: agents.slice(0, MAX_AGENTS),
     urls: urls.slice(0, MAX_URLS),
-    isTable,
+    columns,
+    column,
     isCut: agents.length > MAX_AGENTS || urls.length > MAX_URLS,
     asked: agents.length * urls.length,
   };
@@ -143,7 +148,7 @@ export class Verdicts {
   }
 
   #draw() {
-    const { agents, isCut, isTable, asked } = this.#query;
+    const { agents, isCut, columns, column, asked } = this.#query;
     const [maxAgents, maxUrls] = [PAGE.agents * this.#pages, PAGE.urls * this.#pages];
     const narrowed = this.#narrowed();
     const nodes = narrowed
@@ -157,8 +162,15 @@ export class Verdicts {
     const hasMore = agents.length > maxAgents || narrowed.some(({ length }) => length > maxUrls);
     this.#more.hidden = !hasMore;
     byId("verdict-tools", HTMLElement).hidden = asked === 0;
+    const menu = byId("column", HTMLSelectElement);
+    const titles = columns.map((cell, at) => `Column ${at + 1}: ${printable(cell, 12)}`);
+    menu.replaceChildren(...["Whole lines", ...titles].map((title) => new Option(title)));
+    [menu.hidden, menu.selectedIndex] = [columns.length === 0, column + 1];
     const notices = [
-      isTable && "The list is read as a table, and only its cells that hold a URL are tested.",
+      columns.length > 0 &&
+        (column === WHOLE_LINES
+          ? "Each line is tested whole. If this is a table, choose a column."
+          : `The list is read as a table, and only column ${column + 1} is tested.`),
       isCut && `Only ${MAX_AGENTS} agents and ${figure(MAX_URLS)} URLs are tested at a time.`,
       hasMore &&
         `The list below stops at the first ${maxAgents} agents and ${figure(maxUrls)} URLs. ` +

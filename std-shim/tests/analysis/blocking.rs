@@ -1,65 +1,86 @@
 //! Blocking and unblocking known crawlers by an edit.
 
-use std::collections::BTreeSet;
+use std::path::Path;
 use std::{env, fs};
 
 use robotgate::analysis::Reach;
-use robotgate::analysis::owner::set_blocked;
+use robotgate::blocking::{self, Refusal, Wish};
 use robotgate::crawlers::{Crawler, Purpose};
-use robotgate::{Agent, Dialect, Options, Robots, lint};
+use robotgate::lint::{FixError, Fixes};
+use robotgate::{Agent, Dialect, Options, Robots};
 
-fn parse(text: &str, dialect: Dialect) -> Robots {
+fn parse(text: &[u8], dialect: Dialect) -> Robots {
     Robots::parse_with(text, &Options::new().with_dialect(dialect))
 }
 
-fn edit(text: &str, name: &str, is_blocked: bool) -> String {
-    set_blocked(text, &[Crawler::find(name).unwrap()], is_blocked, None).unwrap()
+fn edit(text: &str, name: &str, wish: Wish) -> String {
+    String::from_utf8(blocking::edit(&Robots::parse(text), &[name], wish).unwrap().text).unwrap()
 }
 
-/// Writes a file on one line: `|` ends a line, and `@` stands for `User-agent: `.
+/// Writes a file on one line: `|` ends a line, `@` stands for `User-agent: `, and `<>~+` for the marks.
 fn file(short: &str) -> String {
-    short.replace('|', "\n").replace('@', "User-agent: ")
+    (short.replace('|', "\n").replace('@', "User-agent: "))
+        .replace('<', "# BEGIN robotgate block. `robotgate unblock` takes names out again.")
+        .replace('>', "# END robotgate block")
+        .replace('~', "# set aside by robotgate block: ")
+        .replace('+', " # added by robotgate block")
 }
 
 #[test]
-fn blocking_is_a_small_edit() {
+fn blocking_is_a_small_marked_edit_that_unblocking_undoes() {
     for (name, old, new) in [
-        ("GPTBot", "", "@GPTBot|Disallow: /|"),
-        ("GPTBot", "#\r|", "#\r|\r|@GPTBot\r|Disallow: /\r|"),
-        ("GPTBot", "@*|Disallow: /", "@*|Disallow: /"),
-        ("GPTBot", "# hi|@*|Allow: /a", "# hi|@*|Allow: /a||@GPTBot|Disallow: /|"),
-        ("GPTBot", "@A|Crawl-delay: 1|", "@A|Crawl-delay: 1|Disallow:||@GPTBot|Disallow: /|"),
-        ("GPTBot", "@gptbot/1.0|Allow: /|", "@GPTBot|Disallow: /|"),
-        ("GPTBot", "@GPTBot|Allow: /a|", "# @GPTBot|# Allow: /a||@GPTBot|Disallow: /|"),
+        ("GPTBot", "", "<|@GPTBot|Disallow: /|>|"),
+        ("Kite", "#\r|", "#\r|\r|<\r|@Kite\r|Disallow: /\r|>\r|"),
+        ("gptbot", "@*|Disallow: /", "@*|Disallow: /||<|@GPTBot|Disallow: /|>"),
+        ("GPTBot", "@GPTBot|Disallow: /", "@GPTBot|Disallow: /"),
+        ("GPTBot", "@A|Crawl-delay: 1|", "@A|Crawl-delay: 1||<|Disallow:||@GPTBot|Disallow: /|>|"),
+        (
+            "GPTBot",
+            "\u{FEFF}@gptbot/1\rAllow: /a|",
+            "\u{FEFF}~@gptbot/1\r~Allow: /a||<|@GPTBot|Disallow: /|>|",
+        ),
         (
             "GPTBot",
             "@A|Crawl-delay: 1|@GPTBot|Crawl-delay: 9|Allow: /a|",
-            "@A|Crawl-delay: 1|# Crawl-delay: 9|Allow: /a||@GPTBot|Disallow: /|",
+            "@A|Crawl-delay: 1|~@GPTBot|~Crawl-delay: 9|Allow: /a||<|@GPTBot|Disallow: /|>|",
         ),
         (
             "GPTBot",
             "@A, GPTBot|Allow: /a$|",
-            "@A, GPTBot|Allow: /a$||@GPTBot|Disallow: /|Disallow: /a*$|",
+            "@A, GPTBot|Allow: /a$||<|@GPTBot|Disallow: /|Disallow: /a*$|>|",
         ),
         (
             "GoogleOther",
             "@*|Disallow: /a|",
-            "@*|@GoogleOther-Image|@GoogleOther-Video|Disallow: /a||@GoogleOther|Disallow: /|",
+            "@*|@GoogleOther-Image+|@GoogleOther-Video+|Disallow: /a||<|@GoogleOther|Disallow: /|>|",
         ),
         (
             "GoogleOther",
             "",
-            "@GoogleOther-Image|@GoogleOther-Video|Disallow:||@GoogleOther|Disallow: /|",
+            "<|@GoogleOther-Image|@GoogleOther-Video|Disallow:||@GoogleOther|Disallow: /|>|",
         ),
     ] {
-        assert_eq!(edit(&file(old), name, true), file(new), "{old}");
+        let [old, new] = [old, new].map(file);
+        assert_eq!(edit(&old, name, Wish::Block), new, "{old}");
+        assert_eq!(edit(&new, name, Wish::Block), new, "{old}");
+        assert_eq!(edit(&new, name, Wish::Unblock), old);
     }
 }
 
 #[test]
-fn unblocking_returns_a_crawler_to_the_rules_for_all() {
+fn blocks_are_undone_in_any_order_and_later_edits_stay() {
+    let old = file("@Googlebot|@GPTBot|Allow: /a|Disallow: /|@*|Disallow: /b|");
+    let both = edit(&edit(&old, "GPTBot", Wish::Block), "Googlebot", Wish::Block);
+    assert_eq!(edit(&both, "GPTBot", Wish::Unblock), edit(&old, "Googlebot", Wish::Block));
+    let later = file("@Kite|Disallow: /|Sitemap: https://a.example/s|");
+    let undone = edit(&edit(&(both + &later), "GPTBot", Wish::Unblock), "Googlebot", Wish::Unblock);
+    assert_eq!(undone, old + &later);
+}
+
+#[test]
+fn the_owners_own_block_goes_only_on_request() {
     for (name, old, new) in [
-        ("GPTBot", "@*|Disallow: /a||@GPTBot|Disallow: /|", "@*|Disallow: /a|"),
+        ("GPTBot", "@*|Disallow: /a|@GPTBot|Disallow: /|", "@*|Disallow: /a|"),
         ("GPTBot", "@GPTBot|@CCBot|Disallow: /|", "@CCBot|Disallow: /|"),
         ("GPTBot", "@*|Disallow: /|", "@*|Disallow: /||@GPTBot|Allow: /|"),
         (
@@ -73,27 +94,40 @@ fn unblocking_returns_a_crawler_to_the_rules_for_all() {
             "@*|@Applebot|Disallow: /a|@Googlebot|Disallow: /|",
         ),
     ] {
-        assert_eq!(edit(&file(old), name, false), file(new), "{old}");
+        let [old, new] = [old, new].map(file);
+        let kept = blocking::edit(&Robots::parse(&old), &[name], Wish::Unblock).unwrap();
+        assert_eq!(
+            (&kept.text[..], &kept.still_blocked[..]),
+            (old.as_bytes(), &[name.to_owned()][..])
+        );
+        assert_eq!(edit(&old, name, Wish::UnblockOwn), new, "{old}");
     }
-    let own_rules = file("@*|Disallow: /a||@GPTBot|Disallow: /b|");
-    assert_eq!(edit(&edit(&own_rules, "GPTBot", true), "GPTBot", false), own_rules);
 }
 
 #[test]
-fn a_file_at_the_size_limit_is_refused() {
-    let text = format!("User-agent: *\n{}", "Disallow: /a\n".repeat(40_000));
-    let crawlers = [Crawler::find("GPTBot").unwrap()];
-    assert!(set_blocked(&text, &crawlers, true, None).unwrap_err().contains("size limit"));
+fn what_cannot_be_edited_is_refused() {
+    let full = format!("User-agent: *\n{}", "Disallow: /a\n".repeat(39_380));
+    for (text, name, refusal) in [
+        (&*full, "GPTBot", Refusal::TooLarge),
+        ("User-agent: *\n{{ rules }}", "GPTBot", Refusal::Unfixable(FixError::Template)),
+        ("", "*", Refusal::BadName("*".into())),
+        ("", "a\nAllow", Refusal::BadName("a\nAllow".into())),
+    ] {
+        assert_eq!(
+            blocking::edit(&Robots::parse(text), &[name], Wish::Block).unwrap_err(),
+            refusal
+        );
+    }
 }
 
 /// Checks an edit without the code that made and proved it.
-fn assert_sound(old: &str, new: &str, crawlers: &[&Crawler], is_blocked: bool, label: &str) {
+fn assert_sound(old: &[u8], new: &[u8], crawlers: &[&Crawler], label: &str) {
     let [lenient, google] =
         [Dialect::Lenient, Dialect::Google].map(|it| [parse(old, it), parse(new, it)]);
     for crawler in crawlers {
         let [_, new] = if crawler.operator() == "Google" { &google } else { &lenient };
         let reach = new.for_agent(&crawler.agent()).reach();
-        assert_eq!(reach == Reach::None, is_blocked, "{label}: {}", crawler.name());
+        assert_eq!(reach, Reach::None, "{label}: {}", crawler.name());
     }
     let googles = Crawler::ALL.iter().filter(|it| it.operator() == "Google");
     let googles: Vec<_> = googles.map(Crawler::agent).collect();
@@ -113,36 +147,41 @@ fn assert_sound(old: &str, new: &str, crawlers: &[&Crawler], is_blocked: bool, l
     }
 }
 
+/// Returns whether the file can be edited at all.
+fn assert_edits_are_sound(path: &Path) -> bool {
+    let old = fs::read(path).unwrap();
+    let Ok(fixed) = Robots::parse(&old).fix(Fixes::Safe, |_| true) else { return false };
+    for dialect in [Dialect::Lenient, Dialect::Google] {
+        let changes = parse(&old, dialect).diff(&parse(fixed.robots().document().text(), dialect));
+        assert_eq!(changes, [], "{} was fixed", path.display());
+    }
+    for &purpose in Purpose::ALL {
+        let label = format!("{}, {purpose}", path.display());
+        let crawlers: Vec<_> = Crawler::ALL.iter().filter(|it| it.serves(purpose)).collect();
+        let names: Vec<_> = crawlers.iter().map(|it| it.name()).collect();
+        let edit = |text: &[u8], wish| blocking::edit(&Robots::parse(text), &names, wish);
+        let new = edit(&old, Wish::Block).expect(&label).text;
+        assert_sound(&old, &new, &crawlers, &label);
+        assert!(edit(&new, Wish::Unblock).expect(&label).text == old, "{label}");
+    }
+    true
+}
+
 #[test]
 #[ignore = "needs the folder of real files that $CORPUS names"]
-fn a_purpose_is_blocked_and_unblocked_in_every_real_file() {
-    let (mut files, mut too_large, mut refused) = (0, 0, Vec::new());
-    let entries = fs::read_dir(env::var("CORPUS").unwrap()).unwrap();
-    for path in entries.map(|entry| entry.unwrap().path()).collect::<BTreeSet<_>>() {
-        let text = lint::recode(&fs::read(&path).unwrap());
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        files += 1;
-        if parse(&text, Dialect::Lenient).document().is_truncated() {
-            too_large += 1;
-            continue;
-        }
-        for &purpose in Purpose::ALL {
-            let crawlers: Vec<_> =
-                Crawler::ALL.iter().filter(|it| it.purpose() == purpose).collect();
-            let mut old = text.clone();
-            for is_blocked in [true, false] {
-                let label = format!("{}, {purpose}, blocked: {is_blocked}", path.display());
-                match set_blocked(&old, &crawlers, is_blocked, None) {
-                    Ok(new) => {
-                        assert_sound(&old, &new, &crawlers, is_blocked, &label);
-                        old = new;
-                    }
-                    Err(cause) => refused.push(format!("{label}: {cause}")),
-                }
-            }
-        }
-    }
-    println!("{files} files, of which {too_large} are past the size limit");
-    assert!(files > 0);
-    assert_eq!(refused, [""; 0]);
+fn real_files_are_fixed_blocked_and_unblocked_soundly() {
+    let folders = fs::read_dir(env::var("CORPUS").unwrap()).unwrap();
+    let files = folders.flat_map(|it| fs::read_dir(it.unwrap().path()).unwrap());
+    let mut paths: Vec<_> = files.map(|it| it.unwrap().path()).collect();
+    paths.sort();
+    fastrand::Rng::with_seed(26).shuffle(&mut paths);
+    paths.truncate(env::var("SAMPLE").map_or(usize::MAX, |it| it.parse().unwrap()));
+    let outcomes: Vec<_> = paths
+        .iter()
+        .map(|it| std::panic::catch_unwind(|| assert_edits_are_sound(it)).ok())
+        .collect();
+    let [edited, left, failed] = [Some(true), Some(false), None]
+        .map(|kind| outcomes.iter().filter(|&&it| it == kind).count());
+    println!("{edited} files were edited, and {left} left alone as --fix leaves them");
+    assert!(edited > 0 && failed == 0, "{failed} failed");
 }

@@ -139,3 +139,15 @@ fn a_file_in_unconverted_utf16_closes_the_site() {
     let [old, new] = [&b""[..], b"U\0s\0e\0r\0"].map(|it| Rules::parse(it, &Agent::ANY));
     assert_eq!((old.diff(&new).len(), new.diff(&old).len(), new.reach()), (1, 1, Reach::None));
 }
+
+#[test]
+fn a_licence_belongs_to_its_group() {
+    let file = |first, second| {
+        Robots::parse(format!(
+            "User-agent: A\nLicense: {first}\nAllow: /\nUser-agent: B\nAllow: /\nLicense: {second}"
+        ))
+    };
+    let changes = file("/free", "/paid").diff(&file("/paid", "/free"));
+    let added = changes.iter().filter_map(|it| Some((it.agents()[0].to_string(), it.new_value()?)));
+    assert_eq!(added.collect::<Vec<_>>(), [("A".into(), "/paid"), ("B".into(), "/free")]);
+}

@@ -55,6 +55,26 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
             &["Disallow:\u{A0}/a", "\u{FEFF}Disallow: /a", "ï»¿Disallow: /a", "Dis\u{AD}allow: /a"],
             &["Disallow:\t/a # \u{A0}", "\u{A0}", "Disallow: /می\u{200C}رود"],
         ),
+        Kind::LocalSitemap => each(
+            file,
+            &[
+                "Sitemap: http://LocalHost:3000/s",
+                "Sitemap: http://10.0.0.1/s",
+                "Sitemap: http://[::1]/s",
+            ],
+            &["Sitemap: https://localhost.example/s", "Sitemap: http://8.8.8.8/s"],
+        ),
+        Kind::MissedSignal => each(
+            star,
+            &[
+                "Disallow:¦User-agent: Kite¦Disallow: /a¦¦Content-Signal: ai-train=no",
+                "Content-Usage: train-ai=n¦Allow: /¦User-agent: GPTBot¦Disallow: /a",
+            ],
+            &[
+                "Disallow:¦User-agent: Kite¦Content-Signal: ai-train=no¦Disallow: /a",
+                "Content-Usage: train-ai=n¦Allow: /¦User-agent: GPTBot¦Disallow: /",
+            ],
+        ),
         Kind::CurlyQuote => each(star, &["Disallow: “/a”"], &["Disallow: /l’eau"]),
         Kind::MisspelledField => each(
             star,
@@ -368,4 +388,21 @@ fn a_line_of_equals_signs_is_a_marker_only_in_a_conflict() {
     assert_eq!(kinds(star("=======")), [Kind::UnreadableLine]);
     let conflict = star("<<<<<<< a¦Disallow: /a¦=======¦Disallow: /a¦>>>>>>> b");
     assert_eq!(kinds(conflict), [Kind::ConflictMarker; 3]);
+}
+
+#[test]
+fn a_name_that_was_meant_for_a_known_crawler_gets_the_right_one() {
+    for (written, meant) in [
+        ("Perplexity\u{2011}User", "Perplexity-User"),
+        ("Google Extended", "Google-Extended"),
+        ("__usage_ai_training", "__usage_ai-training"),
+        ("usage-ai-training", "__usage_ai-training"),
+        ("OpenAI", "GPTBot"),
+        ("Claude", "ClaudeBot"),
+        ("Common Crawl", "CCBot"),
+    ] {
+        let report = Robots::parse(agent(written)).lint();
+        let found = report.findings().iter().find(|it| it.kind() == Kind::MisspelledAgent);
+        assert_eq!(found.expect(written).fix().unwrap().replacement(), meant.as_bytes());
+    }
 }

@@ -114,6 +114,10 @@ fn safety_depends_on_the_dialect() {
     let text = "User-agent: *\nDissallow: /a";
     let strict = Robots::parse_with(text, &Options::new().with_dialect(Dialect::Strict));
     assert_eq!(fixed(&strict, Fixes::Safe), text);
+    // Google skips these lines, and would be shut out by the mended ones.
+    for text in ["User_agent: *\nDisallow: /", "User-agent: *\nDisllow: /"] {
+        assert_eq!(fixed(&Robots::parse(text), Fixes::Safe), text);
+    }
 }
 
 #[test]
@@ -205,4 +209,5 @@ fn any_encoding_is_recoded_as_utf_8() {
         }
     }
     assert_eq!(lint::recode(b"Disallow: /caf\xE9"), "Disallow: /caf%E9");
+    assert_eq!(lint::recode(b"\xEF\xBBUser-agent: *"), "User-agent: *");
 }

@@ -86,11 +86,12 @@ fn time(
     parsers: &mut [&mut Parser],
     method: Method,
 ) -> Result<Vec<Option<Vec<Duration>>>> {
-    let batches = jobs.chunks(match (work.is_interleaved(), work.is_checking() || work == Work::BY_SITE) {
-        (true, _) => jobs.len(),
-        (_, true) => 1,
-        _ => BATCH,
-    });
+    let batches =
+        jobs.chunks(match (work.is_interleaved(), work.is_checking() || work == Work::BY_SITE) {
+            (true, _) => jobs.len(),
+            (_, true) => 1,
+            _ => BATCH,
+        });
     let flusher = vec![1; if method.is_cold { FLUSH_LEN } else { 0 }];
     let unmeasured =
         |parser: &&mut Parser| parser.can_do(work).then(|| vec![Duration::MAX; batches.len()]);

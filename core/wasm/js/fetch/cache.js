@@ -125,7 +125,7 @@ export class Cache {
   async check(agent, url) {
     const { names, exact, ignoreStar } = toNames(agent);
     const { origin, href } = toWebUrl(url);
-    const entry = this.#fresh(origin) ?? (await this.#refresh(origin, names));
+    const entry = this.#fresh(origin) ?? (await this.#refresh(origin, names, exact));
     const { state, status, robots, agents } = entry;
     const key = `${exact} ${ignoreStar} ${names}`;
     const { rules, terms } = agents.get(key) ?? this.#addAgent(origin, entry, key, agent);
@@ -167,9 +167,10 @@ export class Cache {
   /**
    * @param {string} origin
    * @param {string} names
+   * @param {boolean} exact
    */
-  async #refresh(origin, names) {
-    engine().validateAgent(names);
+  async #refresh(origin, names, exact) {
+    engine().validateAgent(names, exact);
     // An edge worker abandons a fetch when its own request is cancelled, so one may never end.
     const shared = this.#fetches.get(origin);
     if (shared !== undefined && Date.now() <= shared.endsAt) return shared.entry;

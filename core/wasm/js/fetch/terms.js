@@ -41,7 +41,7 @@ export class Terms {
     if (!(robots instanceof Robots)) throw wrongType("the file", "a Robots", robots);
     const { text, settings } = fileOf(robots);
     const { names, exact, ignoreStar } = toNames(agent);
-    engine().validateAgent(names);
+    engine().validateAgent(names, exact);
     this.#inputs = [text, names];
     this.#numbers = [DIALECTS.indexOf(settings.dialect), settings.sizeLimit, exact, ignoreStar];
   }

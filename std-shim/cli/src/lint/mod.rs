@@ -20,6 +20,7 @@ use self::diagnostic::Diagnostic;
 use self::excerpt::Lines;
 use self::levels::Levels;
 use crate::args::Reading;
+use crate::destination::replace;
 use crate::output::{self, HEADING, Output, Status};
 use crate::{input, network};
 
@@ -27,7 +28,7 @@ const EXAMPLES: &str = "\
 Examples:
   robotgate lint robots.txt
   robotgate lint sites/*/robots.txt --deny warnings --allow blocks-everything
-  robotgate lint robots.txt --fix
+  robotgate lint robots.txt --fix --diff
   robotgate lint robots.txt --format github
   robotgate lint --list
 
@@ -37,7 +38,7 @@ Exit status: 0 if no finding is an error, 1 if any is, 2 if a file cannot be rea
 
 /// Find the mistakes in robots.txt files, and say how to mend them
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, group(clap::ArgGroup::new("fixes").multiple(true)))]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 pub(crate) struct Args {
     /// The robots.txt files, - for standard input, or sites' URLs
@@ -51,12 +52,16 @@ pub(crate) struct Args {
     reading: Reading,
 
     /// Rewrite the files, with the fixes that are proved to change nothing in effect
-    #[arg(long)]
+    #[arg(long, group = "fixes")]
     fix: bool,
 
     /// Rewrite the files with every fix, and print what that changes
-    #[arg(long)]
+    #[arg(long, group = "fixes")]
     unsafe_fixes: bool,
+
+    /// Show the fixes as a diff, and write nothing
+    #[arg(long, requires = "fixes")]
+    diff: bool,
 
     /// Show each note, and not only their count
     #[arg(long)]
@@ -104,7 +109,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     ensure!(from_stdin <= 1, "standard input can be read only once");
 
     let is_file = |file: &PathBuf| !input::is_stdin(file) && network::as_url(file).is_none();
-    let is_fixable = args.fixes().is_none() || args.files.iter().all(is_file);
+    let is_fixable = args.fixes().is_none() || args.diff || args.files.iter().all(is_file);
     ensure!(is_fixable, "only a file can be fixed, not standard input or a site");
 
     let mut run = Run { args, out: Output::new(), sarif: Sarif::default() };
@@ -138,16 +143,23 @@ impl Run<'_> {
         let Some(old) = self.unless_failed(read(path, self.args)) else { return Ok(()) };
         let Some(which) = self.args.fixes() else { return self.report(&name, &old) };
 
-        let fixed = fix::apply(path, &old, which, |kind| self.args.levels.of(kind).is_some());
+        let is_untouched = self.args.diff;
+        let fixed = old.fix(which, |kind| self.args.levels.of(kind).is_some());
+        let fixed = fixed.map_err(anyhow::Error::from).and_then(|fixed| {
+            if !is_untouched && !fixed.kinds().is_empty() {
+                replace(path, fixed.robots().document().text())?;
+            }
+            Ok(fixed)
+        });
         let fixed = fixed.with_context(|| format!("{name} was not fixed"));
         let Some(fixed) = self.unless_failed(fixed) else { return self.report(&name, &old) };
         let written = if self.args.format() == Format::Plain {
             let has_colour = !self.out.style(HEADING).is_plain();
-            fix::write_outcome(&mut self.out, &name, (&old, &fixed), which, has_colour)
+            fix::write_outcome(&mut self.out, &name, (&old, &fixed), is_untouched, has_colour)
         } else {
-            fix::write_outcome(&mut io::stderr().lock(), &name, (&old, &fixed), which, false)
+            fix::write_outcome(&mut io::stderr().lock(), &name, (&old, &fixed), is_untouched, false)
         };
-        written.and(self.report(&name, fixed.robots()))
+        written.and(self.report(&name, if is_untouched { &old } else { fixed.robots() }))
     }
 
     /// Reports a failure that should not stop the other files.

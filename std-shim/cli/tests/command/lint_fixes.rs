@@ -39,6 +39,15 @@ fn fix_applies_what_is_safe_and_unsafe_fixes_says_what_the_rest_changes() {
 }
 
 #[test]
+fn a_diff_shows_the_fixes_and_writes_nothing() {
+    let folder = Folder::with(&[("r", FAULTY)]);
+    let (status, stdout, _) = folder.run("lint r --fix --diff");
+    assert!(stdout.contains("-Dissallow: /a # old\r\n+Disallow: /a # old\r\n"), "{stdout}");
+    assert_eq!((status, &*folder.read("r")), (1, FAULTY));
+    assert_eq!(folder.run("lint r --diff").0, 2);
+}
+
+#[test]
 fn a_file_that_cannot_be_fixed_is_named_and_untouched() {
     let folder = Folder::with(&[("r", FAULTY), ("locked", FAULTY), ("prose", "Dear all")]);
     let locked = folder.path("locked");

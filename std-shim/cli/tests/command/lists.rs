@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use crate::archive::{gzip, response};
-use crate::folder::{Folder, Ran, finish};
+use crate::folder::{Folder, Ran, Run, finish};
 
 const CLEAN: &str = "https://shop.test/a.pdf\nhttps://shop.test/b,c\n/thé/\n";
 
@@ -36,6 +36,16 @@ fn headers_quotes_comments_and_gzip_leave_the_clean_answers() {
         zstd::bulk::compress(CLEAN.as_bytes(), 1).unwrap(),
     ] {
         assert_eq!(run(&[], &list), clean, "{}", list.escape_ascii());
+    }
+}
+
+#[test]
+fn the_tester_page_reads_the_same_urls() {
+    let cases = include_str!("../../../tester/test/lists.json");
+    for case in serde_json::from_str::<Vec<serde_json::Value>>(cases).unwrap() {
+        let flag = case["flags"][0].as_str().unwrap_or("--dialect=lenient");
+        let ran = Run::from(run(&["--json", flag], case["text"].as_str().unwrap()));
+        assert_eq!(ran.column("url"), case["urls"], "{case}");
     }
 }
 

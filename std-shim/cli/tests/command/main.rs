@@ -5,6 +5,7 @@ mod agreement;
 #[path = "../../../tests/warc/archive.rs"]
 mod archive;
 mod audit;
+mod block;
 #[path = "../../../../core/tests/cases/mod.rs"]
 mod cases;
 mod check;

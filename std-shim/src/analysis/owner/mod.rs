@@ -3,12 +3,10 @@
 //! An owner asks what a crawler will do, not what the file meant. So unless a dialect is chosen,
 //! each crawler is judged in [its own](crate::crawlers::Crawler::dialect).
 
-mod blocking;
 mod readings;
 mod sections;
 mod standing;
 
-pub use self::blocking::set_blocked;
 pub use self::readings::{Readings, check_as_requested};
 pub use self::sections::Section;
 pub use self::standing::{Asked, Audited, Standing};

@@ -9,8 +9,8 @@ use robotgate_core::matching::COMPILED_MAGIC;
 use siphasher::sip128::SipHasher13;
 
 use super::compiled::{
-    self, BUCKET_LEN, FORMAT, HEADER_LEN, HISTORY, Heading, IS_LARGE, SLOT_LEN, SLOTS, STANDINGS, VALUE_LEN,
-    bucket_of, checksum,
+    self, BUCKET_LEN, FORMAT, HEADER_LEN, HISTORY, Heading, IS_LARGE, SLOT_LEN, SLOTS, STANDINGS,
+    VALUE_LEN, bucket_of, checksum,
 };
 use super::digest::{Digester, LARGE, push_number};
 use crate::store::date::Date;

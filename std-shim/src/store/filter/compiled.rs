@@ -155,7 +155,8 @@ impl Compiled {
     ) -> Result<Vec<u64>, Fault> {
         let home = |place| self.records.end + bucket_of(place, self.buckets) * BUCKET_LEN as u64;
         let hashes = origins.map(|it| hash(it, &self.heading.store));
-        let mut order: Vec<_> = hashes.zip(0_u32..).map(|(it, at)| (home(it.0), it.1, at)).collect();
+        let mut order: Vec<_> =
+            hashes.zip(0_u32..).map(|(it, at)| (home(it.0), it.1, at)).collect();
         order.sort_unstable_by_key(|it| it.0);
         let (mut values, mut bytes) = (vec![0; order.len()], Vec::new());
         let (mut start, mut len) = (0, 0);
@@ -175,7 +176,8 @@ impl Compiled {
                     bytes.resize(bytes.len().max(len), 0);
                     read_at(&self.records.file, &mut bytes[..len], start)?;
                 }
-                let bucket = &bytes[(offset - start).try_into().unwrap_or_default()..][..BUCKET_LEN];
+                let bucket =
+                    &bytes[(offset - start).try_into().unwrap_or_default()..][..BUCKET_LEN];
                 let (slots, sum) = bucket.split_at(SLOTS * SLOT_LEN);
                 if checksum(offset + self.records.salt, slots) != sum {
                     return Err(damaged("bucket", offset));

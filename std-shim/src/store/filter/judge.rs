@@ -41,7 +41,8 @@ impl Digester {
             return Ok(Decision::because(policy, reason));
         }
         let own = self.on(sites, question.origin, question)?;
-        let asks_twins = own.reason == Reason::Unknown && (policy.allow_unknown || policy.allow_twins);
+        let asks_twins =
+            own.reason == Reason::Unknown && (policy.allow_unknown || policy.allow_twins);
         if asks_twins { self.on_twins(sites, own, question) } else { Ok(own) }
     }
 
