@@ -123,6 +123,7 @@ fn starts_command(text: &str, at: usize) -> bool {
 
 /// Whether `bytes` are ASCII with no space, that [`escape`] would leave as they are. Most URLs are.
 #[doc(hidden)]
+#[expect(clippy::needless_bitwise_bool, reason = "a branch would stop the vectorising")]
 #[inline]
 pub fn is_plain(bytes: &[u8]) -> bool {
     // With no early exit and no odd length, this is vectorised.

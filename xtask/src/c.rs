@@ -16,9 +16,8 @@ const VALGRIND: [&str; 3] = ["--quiet", "--error-exitcode=1", "--leak-check=full
 const MAX_OVERHEAD: f64 = 1.10;
 
 /// What each example prints.
-const EXAMPLE_OUTPUT: &str = "nothing stored\nhttps://example.com/robots.txt\n\
-    https://www.example.com/robots.txt\n/hats is allowed\n/cart is disallowed\n\
-    loaded\n/hats is allowed\n/cart is disallowed\n";
+const EXAMPLE_OUTPUT: &str = "nothing stored\n/hats is allowed\n/cart is disallowed\n\
+    loaded\n/hats is allowed\n/cart is disallowed\nwrites to flash:\n4\n";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -57,6 +56,7 @@ pub(crate) fn run(sh: &Shell, args: &Args) -> Result<()> {
     run_shared_cases(sh, &programs.join("answer"))?;
 
     run_on_boards(sh, outside)?;
+    run_in_wasmtime(sh)?;
     let Some(data) = &args.data else {
         println!("skipped, since no data folder was given: the labelled verdicts, and the visits");
         return Ok(());
@@ -152,6 +152,18 @@ fn run_examples(sh: &Shell, outside: &Path, prefix: &Path) -> Result<()> {
 
 fn expect_example(printed: &str) -> Result<()> {
     ensure!(printed == EXAMPLE_OUTPUT, "an example printed\n{printed}\nand not\n{EXAMPLE_OUTPUT}");
+    Ok(())
+}
+
+fn run_in_wasmtime(sh: &Shell) -> Result<()> {
+    const TARGET: &str = "wasm32-unknown-unknown";
+    tools::rust_target(sh, TARGET)?;
+    cmd!(sh, "cargo build --quiet --locked -p robotgate-c --profile wasm --target {TARGET}")
+        .run()?;
+    let module = target_dir().join(TARGET).join("wasm/robotgate_c.wasm");
+    let python = tools::venv(sh, "wasmtime", &["wasmtime==51.0.0"])?.join("bin/python");
+    cmd!(sh, "{python} core/c/tests/host.py {module}").quiet().read()?;
+    println!("wasm: {} bytes, with no imports, ran in wasmtime", module.metadata()?.len());
     Ok(())
 }
 

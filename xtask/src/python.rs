@@ -50,8 +50,9 @@ pub(crate) fn test(sh: &Shell, archives: Option<&Path>) -> Result<()> {
     let config = package.join("pyproject.toml");
 
     let ruff = tools::venv(sh, "python-build", BUILD_TOOLS)?.join("bin/ruff");
-    cmd!(sh, "{ruff} check --no-cache --config {config} {package} {benches}").run()?;
-    cmd!(sh, "{ruff} format --check --no-cache --config {config} {package} {benches}").run()?;
+    cmd!(sh, "{ruff} check --no-cache --config {config} {package} {benches} core/c").run()?;
+    cmd!(sh, "{ruff} format --check --no-cache --config {config} {package} {benches} core/c")
+        .run()?;
 
     // This builds the command as `cargo test` does, and so reuses that build.
     cmd!(sh, "cargo test --locked --no-run --test command").run()?;

@@ -1,11 +1,12 @@
 //! The crawler that asks.
 
-use core::ffi::{CStr, c_char};
+use core::ffi::c_char;
 use core::mem::MaybeUninit;
 
 use robotgate_core::{Agent, AgentError};
 
-use crate::error::{ROBOTGATE_ERROR_AGENT, ROBOTGATE_ERROR_NULL, attempt, robotgate_error};
+use crate::error::{ROBOTGATE_ERROR_AGENT, attempt, robotgate_error};
+use crate::lent;
 use crate::storage::{self, Storage};
 
 /// A crawler's names in fallback order. It takes 144 bytes, aligned as a `uint64_t`.
@@ -52,11 +53,8 @@ unsafe fn set_up(
 ) -> robotgate_error {
     attempt(|| {
         let agent = storage::clear(agent)?;
-        if names.is_null() {
-            return Err(ROBOTGATE_ERROR_NULL);
-        }
-        // SAFETY: it is not null, and the rest is promised.
-        let names = unsafe { CStr::from_ptr(names) }.to_str().map_err(|_| ROBOTGATE_ERROR_AGENT)?;
+        // SAFETY: that is promised.
+        let names = unsafe { lent::string(names) }?.ok_or(ROBOTGATE_ERROR_AGENT)?;
         agent.set(make(names).map_err(|_| ROBOTGATE_ERROR_AGENT)?);
         Ok(())
     })

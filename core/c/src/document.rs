@@ -9,6 +9,7 @@ use crate::agent::robotgate_agent;
 use crate::error::{attempt, robotgate_error};
 use crate::lent::{self, robotgate_on_sitemap};
 use crate::options::{self, robotgate_options};
+use crate::signal::{self, robotgate_signal};
 use crate::storage;
 use crate::verdict::{self, robotgate_verdict};
 
@@ -51,6 +52,29 @@ pub unsafe extern "C" fn robotgate_crawl_delay(
         *millis = verdict::millis(document.terms(storage::get(agent)?).crawl_delay());
         Ok(())
     })
+}
+
+/// Finds whether a file's content signals permit the agent a use of a URL, or a path.
+///
+/// `key` is the use, such as `ai-train`, `ai-input` or `search`, and ends in NUL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn robotgate_permits(
+    text: *const c_void,
+    text_len: usize,
+    agent: Option<&robotgate_agent>,
+    options: Option<&robotgate_options>,
+    key: *const c_char,
+    url: *const c_char,
+    url_len: usize,
+    signal: Option<&mut MaybeUninit<robotgate_signal>>,
+) -> robotgate_error {
+    let terms = || {
+        // SAFETY: the header asks that it is valid for its length.
+        let text = unsafe { lent::bytes(text, text_len) }?;
+        Ok(Document::new_with(text, &options::read(options)?).terms(storage::get(agent)?))
+    };
+    // SAFETY: the header asks for a string, and that the URL is valid for its length.
+    unsafe { signal::give(signal, key, (url, url_len), terms) }
 }
 
 /// Hands each sitemap address of a file to `on_sitemap`, byte for byte.

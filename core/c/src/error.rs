@@ -15,7 +15,8 @@ pub const ROBOTGATE_ERROR_SHORT_BUFFER: robotgate_error = 2;
 pub const ROBOTGATE_ERROR_NOT_READY: robotgate_error = 3;
 /// A length, dialect, policy or failure is out of range, or the dialect was left out of this build.
 pub const ROBOTGATE_ERROR_RANGE: robotgate_error = 4;
-/// The agent is a whole browser-style header, is not UTF-8, or has over 7 names or 120 bytes.
+/// The agent is a whole browser-style header, a purpose, several known crawlers or one among other
+/// words. Or it is not UTF-8, or has over 7 names or 120 bytes.
 pub const ROBOTGATE_ERROR_AGENT: robotgate_error = 5;
 /// The URL lacks a scheme or an ASCII host, or its port is malformed.
 pub const ROBOTGATE_ERROR_ORIGIN: robotgate_error = 6;
@@ -29,6 +30,8 @@ pub const ROBOTGATE_ERROR_FOREIGN: robotgate_error = 9;
 pub const ROBOTGATE_ERROR_OVERLAP: robotgate_error = 10;
 /// The site has no rules that apply now.
 pub const ROBOTGATE_ERROR_NO_RULES: robotgate_error = 11;
+/// The rules overflowed their buffer, so the crawl delay and the signals are not known.
+pub const ROBOTGATE_ERROR_NOT_KNOWN: robotgate_error = 12;
 
 pub(crate) type Result<T> = core::result::Result<T, robotgate_error>;
 
@@ -48,7 +51,7 @@ pub extern "C" fn robotgate_error_message(error: robotgate_error) -> *const c_ch
         ROBOTGATE_ERROR_NOT_READY => c"a struct was not set up, or has been finished",
         ROBOTGATE_ERROR_RANGE => c"this build knows no such length, dialect, policy or failure",
         ROBOTGATE_ERROR_AGENT => {
-            c"the agent must be at most 7 product tokens, like Googlebot, in 120 bytes of UTF-8"
+            c"the agent must be one crawler's name, like Googlebot, with at most 6 fallbacks"
         }
         ROBOTGATE_ERROR_ORIGIN => c"the URL must start like https://host:443/, with an ASCII host",
         ROBOTGATE_ERROR_NOTHING_STORED => c"the stored bytes are erased, half written or damaged",
@@ -56,6 +59,9 @@ pub extern "C" fn robotgate_error_message(error: robotgate_error) -> *const c_ch
         ROBOTGATE_ERROR_FOREIGN => c"the record is for another origin, agent or dialect",
         ROBOTGATE_ERROR_OVERLAP => c"the buffer holds the record that the site is using",
         ROBOTGATE_ERROR_NO_RULES => c"the site has no rules that apply now",
+        ROBOTGATE_ERROR_NOT_KNOWN => {
+            c"the rules overflowed, so the delay and signals are not known"
+        }
         _ => c"unknown error",
     };
     message.as_ptr()

@@ -1,6 +1,6 @@
 //! The buffers, results and callbacks that the caller lends.
 
-use core::ffi::{c_char, c_void};
+use core::ffi::{CStr, c_char, c_void};
 use core::mem::MaybeUninit;
 use core::slice;
 
@@ -19,6 +19,16 @@ pub(crate) unsafe fn bytes<'a, T>(start: *const T, len: usize) -> Result<&'a [u8
     check(start, len)?;
     // SAFETY: it is neither null nor too long, bytes need no alignment, and the rest is promised.
     Ok(unsafe { slice::from_raw_parts(start.cast(), len) })
+}
+
+/// A string, or `None` if it is not UTF-8.
+///
+/// # Safety
+/// `start` is null, or a string that ends in NUL and does not change during `'a`.
+pub(crate) unsafe fn string<'a>(start: *const c_char) -> Result<Option<&'a str>> {
+    check(start, 0)?;
+    // SAFETY: it is not null, and the rest is promised.
+    Ok(unsafe { CStr::from_ptr(start) }.to_str().ok())
 }
 
 /// Clears a buffer, since Rust must not see uninitialised bytes.

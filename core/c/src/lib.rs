@@ -6,7 +6,7 @@
 //! `unsafe`. Lifetimes that C cannot express are `'static` here, and the header's rule on lending
 //! stands in for them.
 
-#![cfg_attr(target_os = "none", no_std)]
+#![cfg_attr(any(target_os = "none", target_os = "unknown"), no_std)]
 #![warn(clippy::undocumented_unsafe_blocks)]
 #![expect(non_camel_case_types, reason = "types have their C names")]
 #![expect(unreachable_pub, reason = "what is `pub` is exported to C")]
@@ -18,6 +18,7 @@ mod fetch;
 mod lent;
 mod options;
 mod origin;
+mod signal;
 mod site;
 mod storage;
 mod stream;
@@ -33,4 +34,11 @@ fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
     }
     // SAFETY: it takes nothing, and the manual says that it must not return.
     unsafe { robotgate_panic() }
+}
+
+/// In WebAssembly, where a function that is not defined would be an import.
+#[cfg(target_os = "unknown")]
+#[panic_handler]
+fn trap(_: &core::panic::PanicInfo<'_>) -> ! {
+    core::arch::wasm32::unreachable()
 }

@@ -95,6 +95,21 @@ pub unsafe extern "C" fn robotgate_site_load(
     })
 }
 
+/// Takes the state of a new record that is not worth storing, and says whether it did.
+///
+/// That is so if it has the same rules as the one that was loaded, and is under six hours newer. It
+/// is not borrowed. Otherwise, and after an error, this is false: store the record, and load it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn robotgate_site_renew(
+    site: Option<&mut robotgate_site>,
+    record: *const c_void,
+    record_len: usize,
+) -> bool {
+    // SAFETY: the header asks that it is valid for its length.
+    let Ok(record) = (unsafe { lent::bytes(record, record_len) }) else { return false };
+    storage::get_mut(site).is_ok_and(|(site, _)| site.renew(record))
+}
+
 /// Whether to fetch at the time `now`, in seconds on any clock that keeps running, across reboots too.
 ///
 /// It is true after an error.
@@ -141,7 +156,7 @@ pub extern "C" fn robotgate_site_state(
     })
 }
 
-/// Sets up `kept` with the site's rules, for their crawl delay and details. It borrows the record.
+/// Sets up `kept` with the site's rules, for their crawl delay, signals and details. It borrows the record.
 ///
 /// It is `ROBOTGATE_ERROR_NO_RULES` while the fetches alone allow or disallow everything.
 #[unsafe(no_mangle)]
@@ -269,7 +284,8 @@ pub extern "C" fn robotgate_download_is_done(download: Option<&robotgate_downloa
 /// Ends the fetch at the time `now`, and leaves the site's new record at the start of the buffer.
 ///
 /// Call it after a failure too, with one of `ROBOTGATE_FAILURE_*`: the record then keeps the last
-/// good copy, and when to try again. Store `record_len` bytes, and load them into the site.
+/// good copy, and when to try again. Unless `robotgate_site_renew` takes those `record_len`
+/// bytes, store them, and load them into the site.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn robotgate_download_finish(
     download: Option<&mut robotgate_download>,

@@ -6,9 +6,12 @@ use core::mem::MaybeUninit;
 use robotgate_core::{Kept, Stream};
 
 use crate::agent::robotgate_agent;
-use crate::error::{ROBOTGATE_ERROR_SHORT_BUFFER, Result, attempt, robotgate_error};
+use crate::error::{
+    ROBOTGATE_ERROR_NOT_KNOWN, ROBOTGATE_ERROR_SHORT_BUFFER, Result, attempt, robotgate_error,
+};
 use crate::lent::{self, robotgate_on_sitemap};
 use crate::options::{self, robotgate_options};
+use crate::signal::{self, robotgate_signal};
 use crate::storage::{self, Storage};
 use crate::verdict::{self, robotgate_verdict};
 
@@ -32,7 +35,7 @@ unsafe impl Storage for robotgate_stream {
     const TAG: u32 = u32::from_be_bytes(*b"strm");
 }
 
-/// What a stream kept: one agent's rules and crawl delay.
+/// What a stream kept: one agent's rules, crawl delay and signals.
 ///
 /// It takes 160 bytes and 8 pointers, aligned as a `uint64_t`.
 #[repr(C)]
@@ -152,7 +155,7 @@ pub unsafe extern "C" fn robotgate_kept_check(
     verdict::give(verdict, || Ok(storage::get(kept)?.check(unsafe { lent::bytes(url, url_len) }?)))
 }
 
-/// As `robotgate_crawl_delay`. There is none after an overflow.
+/// As `robotgate_crawl_delay`. After an overflow it is `ROBOTGATE_ERROR_NOT_KNOWN`.
 #[unsafe(no_mangle)]
 pub extern "C" fn robotgate_kept_crawl_delay(
     kept: Option<&robotgate_kept>,
@@ -160,9 +163,26 @@ pub extern "C" fn robotgate_kept_crawl_delay(
 ) -> robotgate_error {
     attempt(|| {
         let millis = lent::preset(millis, 0)?;
-        *millis = verdict::millis(storage::get(kept)?.terms().crawl_delay());
+        *millis = verdict::millis(whole(kept)?.terms().crawl_delay());
         Ok(())
     })
+}
+
+/// As `robotgate_permits`. After an overflow it is `ROBOTGATE_ERROR_NOT_KNOWN`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn robotgate_kept_permits(
+    kept: Option<&robotgate_kept>,
+    key: *const c_char,
+    url: *const c_char,
+    url_len: usize,
+    signal: Option<&mut MaybeUninit<robotgate_signal>>,
+) -> robotgate_error {
+    // SAFETY: the header asks for a string, and that the URL is valid for its length.
+    unsafe { signal::give(signal, key, (url, url_len), || Ok(whole(kept)?.terms())) }
+}
+
+fn whole(kept: Option<&robotgate_kept>) -> Result<&Kept<'static>> {
+    Some(storage::get(kept)?).filter(|it| !it.has_overflowed()).ok_or(ROBOTGATE_ERROR_NOT_KNOWN)
 }
 
 /// Gives the kept text, and what the stream noticed. An error leaves `details` as it was.

@@ -102,6 +102,32 @@ static void delays_and_sitemaps(void) {
     FAILS(robotgate_sitemaps(NULL, 1, NULL, collect, sitemaps), NULL);
 }
 
+static void signals(void) {
+    static const char text[] = "User-agent: *\nContent-Signal: search=yes, ai-train=no\n"
+                               "Content-Usage: /free train-ai=y";
+    static const struct {
+        const char *key;
+        const char *url;
+        robotgate_signal expected;
+    } cases[] = {
+        {"ai-train", "/a", ROBOTGATE_SIGNAL_NO},       {"ai-train", "/free", ROBOTGATE_SIGNAL_YES},
+        {"ai-input", "/a", ROBOTGATE_SIGNAL_UNSTATED}, {"search", "a", ROBOTGATE_SIGNAL_NO},
+    };
+    robotgate_stream stream;
+    robotgate_kept kept;
+    robotgate_signal signal = ROBOTGATE_SIGNAL_YES;
+    OK(robotgate_stream_init(&stream, buffer, sizeof buffer, &agent, NULL));
+    OK(robotgate_stream_feed(&stream, TEXT(text), NULL, NULL));
+    OK(robotgate_stream_finish(&stream, NULL, NULL, &kept));
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        OK(robotgate_permits(TEXT(text), &agent, NULL, cases[i].key, TEXT(cases[i].url), &signal));
+        CHECK(signal == cases[i].expected);
+        OK(robotgate_kept_permits(&kept, cases[i].key, TEXT(cases[i].url), &signal));
+        CHECK(signal == cases[i].expected);
+    }
+    FAILS(robotgate_kept_permits(&kept, NULL, TEXT("/"), &signal), NULL);
+}
+
 static void tables(void) {
     robotgate_table table;
     // The buffer is not aligned, and is at first too small.
@@ -152,6 +178,10 @@ static void streams(void) {
     OK(robotgate_kept_read(&kept, &details));
     OK(robotgate_kept_check(&kept, TEXT("/"), &verdict));
     CHECK(is_verdict(false, "overflow") && details.needed_capacity > sizeof buffer);
+    robotgate_signal signal = ROBOTGATE_SIGNAL_YES;
+    FAILS(robotgate_kept_crawl_delay(&kept, &millis), NOT_KNOWN);
+    FAILS(robotgate_kept_permits(&kept, "ai-train", TEXT("/"), &signal), NOT_KNOWN);
+    CHECK(signal == ROBOTGATE_SIGNAL_NO);
 
     OK(robotgate_stream_init(&stream, buffer, sizeof buffer, &agent, NULL));
     FAILS(robotgate_stream_feed(&stream, NULL, 9, NULL, NULL), NULL);
@@ -255,6 +285,7 @@ static void sites(void) {
     OK(robotgate_download_feed(&download, TEXT(file), collect, sitemaps));
     OK(robotgate_download_finish(&download, ROBOTGATE_FAILURE_NONE, 0, collect, sitemaps, &len));
     FAILS(robotgate_site_load(&site, buffer, len - 1), NOTHING_STORED);
+    CHECK(!robotgate_site_renew(&site, buffer, len));
     OK(robotgate_site_load(&site, buffer, len));
     OK(robotgate_site_kept(&site, &kept));
     CHECK(strcmp(sitemaps, "/a.xml/b.xml") == 0 && robotgate_kept_is_allowed(&kept, TEXT("/")));
@@ -266,6 +297,7 @@ static void sites(void) {
     FAILS(robotgate_download_finish(&download, 0, day, NULL, NULL, &len), NOT_READY);
     OK(robotgate_download_init(&download, &site, second, sizeof second, 0));
     OK(robotgate_download_finish(&download, ROBOTGATE_FAILURE_TIMEOUT, day, NULL, NULL, &len));
+    CHECK(!robotgate_site_renew(&site, second, len));
     OK(robotgate_site_load(&site, second, len));
     OK(robotgate_site_check(&site, TEXT("/"), &verdict));
     OK(robotgate_site_state(&site, &state));
@@ -279,7 +311,7 @@ static void sites(void) {
 
 static void messages(void) {
     const char *unknown = robotgate_error_message(-1);
-    for (robotgate_error error = ROBOTGATE_OK; error <= ROBOTGATE_ERROR_NO_RULES; error++) {
+    for (robotgate_error error = ROBOTGATE_OK; error <= ROBOTGATE_ERROR_NOT_KNOWN; error++) {
         CHECK(strcmp(robotgate_error_message(error), unknown) != 0);
     }
 }
@@ -289,6 +321,7 @@ int main(void) {
     one_check();
     options_and_agents();
     delays_and_sitemaps();
+    signals();
     tables();
     streams();
     origins();

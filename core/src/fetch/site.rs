@@ -1,5 +1,6 @@
 //! What a device knows of one origin.
 
+use super::HOUR;
 use super::record::{self, Contents, Crc, LoadError};
 use super::state::State;
 use crate::agent::Agent;
@@ -38,6 +39,8 @@ pub struct Site<'a> {
     pub(super) origin: Origin<'a>,
     pub(super) options: Options,
     pub(super) state: State,
+    /// When the record that was loaded was made.
+    stored_at: u64,
     /// The body last found, or else an empty one.
     pub(super) kept: Kept<'a>,
 }
@@ -51,7 +54,7 @@ impl<'a> Site<'a> {
     /// A site that was never asked, with a choice of dialect and size limit.
     pub fn new_with(origin: Origin<'a>, agent: &Agent, options: &Options) -> Self {
         let kept = Kept::new(&[], agent, options.dialect(), Notes::NONE);
-        Self { origin, options: *options, state: State::new(), kept }
+        Self { origin, options: *options, state: State::new(), stored_at: 0, kept }
     }
 
     /// Takes its state and rules from the record that `bytes` starts with.
@@ -68,9 +71,27 @@ impl<'a> Site<'a> {
                 (Contents { state: State::new(), notes: Notes::NONE, text: &[] }, Err(error))
             }
         };
-        self.state = state;
+        (self.state, self.stored_at) = (state, state.fetched_at);
         self.kept.replace(text, notes);
         result
+    }
+
+    /// Takes the state of a new `record` that is not worth storing, and says whether it did.
+    ///
+    /// That is so if it has the same rules as the one that was loaded, and is under six hours newer.
+    /// A reboot then only makes the next fetch come sooner. Otherwise store it, and load it.
+    #[must_use = "if it is false, the record must be stored and loaded"]
+    pub fn renew(&mut self, record: &[u8]) -> bool {
+        let Ok(Contents { state, notes, text }) = record::read(record, self.owner()) else {
+            return false;
+        };
+        let is_recent = state.fetched_at.abs_diff(self.stored_at) < u64::from(6 * HOUR);
+        let is_renewal = self.state != State::new() && is_recent && text == self.kept.text();
+        if is_renewal {
+            self.state = state;
+            self.kept.replace(self.kept.text(), notes);
+        }
+        is_renewal
     }
 
     /// What the fetches have come to, and when the next is due.
@@ -78,7 +99,7 @@ impl<'a> Site<'a> {
         &self.state
     }
 
-    /// The rules, while they apply. They give the crawl delay, and tell of an overflow.
+    /// The rules, while they apply. They tell of an overflow, and without one give the terms.
     pub fn kept(&self) -> Option<&Kept<'a>> {
         (self.state.outcome().access() == Access::ByRules).then_some(&self.kept)
     }

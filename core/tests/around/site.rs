@@ -312,3 +312,25 @@ fn a_site_answers_only_for_its_own_origin() {
         assert_eq!((verdict.is_allowed(), verdict.reason().as_str()), (false, "other_origin"));
     }
 }
+
+#[test]
+fn a_day_of_fetches_each_minute_is_stored_four_times_unless_the_rules_change() {
+    let (mut site, mut stored) = (blank(), Vec::new());
+    for minute in 0..24 * 60 {
+        let now = NOW + 60 * minute;
+        assert!(site.state().is_due(now));
+        let is_down = minute % 7 == 3;
+        let record = fetch_in(Stream::MIN_BUFFER, &site, now, |download| {
+            download.status(if is_down { 503 } else { 200 });
+            download.header("Cache-Control", "max-age=0");
+            download.feed(if minute < 1430 { FILE } else { "" }, |_| {});
+            Ok(())
+        });
+        if !site.renew(&record) {
+            site.load(record.leak()).unwrap();
+            stored.push(minute);
+        }
+        assert!(!site.state().is_due(now + 59) && site.is_allowed("/hats") != is_down);
+    }
+    assert_eq!(stored, [0, 360, 720, 1080, 1430]);
+}

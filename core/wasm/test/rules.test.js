@@ -97,3 +97,18 @@ test("rules that take more room than their file are all kept", () => {
   const text = `User-agent: *\n${"allow:/\n".repeat(300_000)}disallow:/last`;
   assert.equal(check(text, "ExampleBot", "/last", { sizeLimit: Infinity }).line, 300_002);
 });
+
+test("areAllowed answers as isAllowed does, whatever is in the list", () => {
+  const rules = new Rules(TEXT, "ExampleBot");
+  const plain = Array.from({ length: 300 }, (_, n) => ["/cart", "", "/cart/help", "a"][n % 4]);
+  const odd = ["/café", new URL("https://a.example/cart"), Uint8Array.of(0x2f), "/".repeat(20_000)];
+  for (const urls of [[], plain, ...odd.map((it) => [...plain, it, "/cart"])]) {
+    const expected = urls.map((url) => rules.isAllowed(url));
+    assert.deepEqual(rules.areAllowed(urls.values()), expected);
+  }
+  for (const wrong of ["/cart", [1], null]) assert.throws(() => rules.areAllowed(wrong), TypeError);
+});
+
+test("a list of two known crawlers is no agent", () => {
+  assert.throws(() => new Agent("GPTBot,CCBot"), /several crawlers/);
+});

@@ -74,8 +74,12 @@ pub(crate) fn run(args: &Args, wish: Wish) -> Result<Status> {
         user_agent::doubt(name).into_iter().for_each(output::warn);
     }
     let known = Crawler::ALL.iter().filter(|it| args.purposes.iter().any(|&p| it.serves(p)));
-    let names: Vec<_> =
-        args.names.iter().map(|it| it.trim()).chain(known.map(Crawler::name)).collect();
+    let names: Vec<_> = args
+        .names
+        .iter()
+        .map(|it| it.trim())
+        .chain(known.map(Crawler::name).collect::<Vec<_>>())
+        .collect();
 
     let old = input::read(file, &Options::new())?;
     let left_alone = || format!("{name} was left alone");

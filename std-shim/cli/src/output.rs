@@ -86,7 +86,7 @@ pub(crate) fn write_lines(out: &mut dyn Write, text: &[u8]) -> io::Result<()> {
         match piece {
             [rest @ .., b'\t'] => write!(out, "{}\t", text::escape(rest))?,
             [rest @ .., b'\r'] if pieces.peek() == Some(&&b"\n"[..]) => {
-                write!(out, "{}\r", text::escape(rest))?
+                write!(out, "{}\r", text::escape(rest))?;
             }
             [rest @ .., b'\r' | b'\n'] | rest => writeln!(out, "{}", text::escape(rest))?,
         }

@@ -125,7 +125,7 @@ pub(crate) struct Answer {
     pub(crate) answer: fetch::Answer,
     /// The URL as a client will request it, which is how it was judged.
     #[pyo3(get)]
-    url: String,
+    pub(crate) url: String,
 }
 
 #[pymethods]

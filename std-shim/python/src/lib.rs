@@ -5,6 +5,7 @@
 mod agent;
 mod analysis;
 mod cache;
+mod client;
 mod convert;
 mod exchange;
 mod filter;
@@ -32,6 +33,7 @@ mod native {
     use crate::{
         agent::{Agent, crawlers},
         cache::{Answer, Cache, Refresh},
+        client::{Client, Crawl, Task, Visit, VisitError},
         exchange::Request,
         filter::{Judge, add_reports},
         origin::robots_url,

@@ -6,7 +6,6 @@ use pyo3::prelude::*;
 use robotgate::fetch::{self, Pace};
 use robotgate::origin::OriginBuf;
 
-use crate::cache::Answer;
 use crate::convert::{self, value_error};
 use crate::exchange;
 
@@ -17,16 +16,14 @@ pub(crate) struct Pacer(fetch::Pacer);
 impl Pacer {
     #[new]
     fn new(default_gap: f64, cap: f64) -> PyResult<Self> {
-        let pace = Pace::new()
-            .with_default_gap(duration("default_gap", default_gap)?)
-            .with_cap(duration("cap", cap)?);
-        Ok(Self(fetch::Pacer::new(pace)))
+        Ok(Self(fetch::Pacer::new(pace(default_gap, cap)?)))
     }
 
     /// Takes the turn, or returns the seconds to wait and whether the cap cut them.
-    fn take_turn(&self, answer: &Answer) -> Option<(f64, bool)> {
-        let wait = self.0.take_turn(answer.answer.origin(), answer.answer.delay()).err()?;
-        Some((wait.duration().as_secs_f64(), wait.is_capped()))
+    fn take_turn(&self, url: &str, delay: Option<f64>) -> PyResult<Option<(f64, bool)>> {
+        let delay = delay.map(|seconds| duration("delay", seconds)).transpose()?;
+        let wait = self.0.take_turn(&OriginBuf::of(url).map_err(value_error)?, delay).err();
+        Ok(wait.map(|wait| (wait.duration().as_secs_f64(), wait.is_capped())))
     }
 
     fn report(&self, url: &Bound<'_, PyAny>, reply: &Bound<'_, PyAny>) -> PyResult<bool> {
@@ -35,7 +32,12 @@ impl Pacer {
     }
 }
 
-fn duration(name: &str, seconds: f64) -> PyResult<Duration> {
+pub(crate) fn pace(default_gap: f64, cap: f64) -> PyResult<Pace> {
+    let pace = Pace::new().with_default_gap(duration("default_gap", default_gap)?);
+    Ok(pace.with_cap(duration("cap", cap)?))
+}
+
+pub(crate) fn duration(name: &str, seconds: f64) -> PyResult<Duration> {
     if seconds >= 0.0 {
         Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
     } else {

@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyFrozenSet;
+use robotgate::Agent;
 use robotgate::tags::{self, Flag, ImagePreview};
 
 use crate::convert::{self, value_error};
@@ -12,9 +13,26 @@ use crate::{agent, exchange};
 /// `headers` is the value of each such header. Meta tags count anywhere, as they do for Google, or
 /// only in `<head>` if `body_tags` is false.
 #[pyclass(module = "robotgate", frozen)]
-pub(crate) struct Page(tags::Page);
+pub(crate) struct Page(pub(crate) tags::Page);
 
 impl Page {
+    pub(crate) fn tags_for<'py>(
+        &self,
+        py: Python<'py>,
+        agent: &Agent,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let tags = self.0.tags(agent);
+        convert::plain_type(py, "Tags")?.call1((
+            tags.may_index(),
+            tags.may_follow(),
+            PyFrozenSet::new(py, tags.flags().map(Flag::as_str))?,
+            tags.max_snippet(),
+            tags.max_video_preview(),
+            tags.max_image_preview().map(ImagePreview::as_str),
+            tags.unavailable_after(),
+        ))
+    }
+
     fn checked(py: Python<'_>, page: tags::Page) -> PyResult<Self> {
         if page.is_truncated() {
             let limit = tags::Page::SIZE_LIMIT >> 20;
@@ -69,16 +87,7 @@ impl Page {
 
     /// Say what `agent` may do with the page.
     fn tags<'py>(&self, agent: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, tags) = (agent.py(), self.0.tags(&agent::extract(agent)?));
-        convert::plain_type(py, "Tags")?.call1((
-            tags.may_index(),
-            tags.may_follow(),
-            PyFrozenSet::new(py, tags.flags().map(Flag::as_str))?,
-            tags.max_snippet(),
-            tags.max_video_preview(),
-            tags.max_image_preview().map(ImagePreview::as_str),
-            tags.unavailable_after(),
-        ))
+        self.tags_for(agent.py(), &agent::extract(agent)?)
     }
 
     /// Return the page's links in order, each with whether `agent` may follow it.

@@ -1,8 +1,11 @@
 """Sites on loopback, and the table of fetches that every language is held to."""
 
+import gzip
+import itertools
 import json
 import threading
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -15,6 +18,15 @@ RULES = "User-agent: *\nDisallow: /private\n"
 def ok(body="", **headers):
     headers = {name.replace("_", "-"): value for name, value in headers.items()}
     return {"status": 200, "body": body, "headers": headers}
+
+
+ENDLESS = {
+    "endless": ok(RULES) | {"repeat": b"# more\n" * 1000},
+    "bomb": ok(Content_Encoding="gzip")
+    | {"body_hex": gzip.compress(RULES.encode()).hex(), "repeat": gzip.compress(b"\n" * 2**24)},
+    "dripping": ok(RULES) | {"repeat": b"\n", "pause": 0.1},
+    "silent": ok() | {"seconds": 8},
+}
 
 
 class Site(ThreadingHTTPServer):
@@ -68,8 +80,14 @@ class Handler(BaseHTTPRequestHandler):
         body = reply.get("body", "").encode() + bytes.fromhex(reply.get("body_hex", ""))
         self.send_response_only(reply["status"])
         headers = {"Content-Length": len(body), "Connection": "close", **reply.get("headers", {})}
+        if "repeat" in reply:
+            del headers["Content-Length"]
         for name, values in headers.items():
             for value in values if isinstance(values, list) else [values]:
                 self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body)
+        with suppress(OSError):
+            self.end_headers()
+            self.wfile.write(body)
+            for part in itertools.repeat(reply["repeat"]) if "repeat" in reply else ():
+                self.wfile.write(part)
+                time.sleep(reply.get("pause", 0))

@@ -6,10 +6,11 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from sites import RULES, SCENARIOS, Site, ok
+from sites import ENDLESS, RULES, SCENARIOS, Site, ok
 
 SPIDER = """\
 import scrapy
@@ -18,6 +19,7 @@ class Links(scrapy.Spider):
     name = "links"
     start_urls = {urls}
     custom_settings = dict(CONCURRENT_REQUESTS_PER_DOMAIN=1, ROBOTGATE_STORE="robots.db")
+    custom_settings |= dict(ROBOTGATE_HOLD_TIME=0) | {settings}
 
     def parse(self, response):
         yield from response.follow_all(css="a")
@@ -34,6 +36,7 @@ from sites import PATHS, SCENARIOS, Site, ok
 
 class Scenarios(scrapy.Spider):
     name = "scenarios"
+    custom_settings = dict(ROBOTGATE_HOLD_TIME=0)
 
     async def start(self):
         middleware = self.crawler.get_downloader_middleware(RobotsTxtMiddleware)
@@ -128,12 +131,13 @@ def test_the_example_crawler_is_polite_and_remembers(example, python):
         "/busy": [{"status": 503, "headers": {"Retry-After": "1"}}, ok(), ok()],
     }
     with Site(pages) as site:
-        printed = [f"{site.url}/{it}" for it in (" index", "listed noindex", "busy index")]
-        assert python("-c", example("Sitemaps(", site))[0] == printed
-        assert site.paths == ["/robots.txt", "/map.txt", "/", "/listed", "/moved", "/busy", "/busy"]
-        assert min(gaps(site)) >= 0.1
-        assert gaps(site)[-1] >= 1
-        assert python("-c", example("Sitemaps(", site))[0] == printed
+        printed = [f"{site.url}/{it}" for it in (" index", "busy index", "listed noindex")]
+        crawler = example("client.crawl(", site)
+        assert crawler.count("\n") <= 12
+        assert python("-c", crawler)[0] == printed
+        assert site.paths == ["/robots.txt", "/", "/moved", "/busy", "/busy", "/map.txt", "/listed"]
+        assert min(gaps(site)) >= 1
+        assert python("-c", crawler)[0] == printed
         assert site.paths.count("/robots.txt") == 1
 
 
@@ -149,7 +153,7 @@ def test_scrapy_keeps_the_delay_leaves_a_busy_site_alone_and_remembers(crawl):
     pages |= {f"/{it}": {"status": 404, "seconds": 0.7} for it in "ad"}
     pages["/b"] = [{"status": 503, "headers": {"Retry-After": "1"}}]
     with Site(pages) as site, Site({"/robots.txt": {"status": 429}}) as busy:
-        spider = SPIDER.format(urls=[f"{site.url}/", f"{busy.url}/"])
+        spider = SPIDER.format(urls=[f"{site.url}/", f"{busy.url}/"], settings={})
         _, log = crawl(spider)
         assert sorted(site.paths) == ["/", "/a", "/b", "/b", "/c", "/d", "/robots.txt"]
         first_try, retry = (it.time for it in site.requests if it.path == "/b")
@@ -159,3 +163,66 @@ def test_scrapy_keeps_the_delay_leaves_a_busy_site_alone_and_remembers(crawl):
         site.pages = {}
         crawl(spider)
         assert (site.paths.count("/robots.txt"), busy.paths) == (1, ["/robots.txt"])
+
+
+def linked(count, **more):
+    links = "".join(f"<a href={n}></a>" for n in [*range(count), "private"])
+    pages = {f"/{n}": ok() for n in range(count)}
+    return pages | {"/": ok(links, Content_Type="text/html"), "/robots.txt": ok(RULES)} | more
+
+
+def test_scrapy_holds_requests_through_a_blip_and_no_site_stalls_another(crawl):
+    blip = linked(40, **{"/robots.txt": [{"status": 502}, None, {"status": 503}, ok(RULES)]})
+    slow = linked(4, **{"/robots.txt": ok(f"{RULES}Crawl-delay: 1")})
+    with (
+        Site({"/robots.txt": {"status": 503}}) as down,
+        Site(blip) as blip,
+        Site(slow) as slow,
+        Site(linked(100)) as quick,
+    ):
+        urls = [f"{it.url}/{n}" for it in (down, blip) for n in range(40)]
+        urls += [f"{it.url}/" for it in (slow, quick)]
+        settings = {"ROBOTGATE_HOLD_TIME": 20, "CONCURRENT_REQUESTS_PER_DOMAIN": 8}
+        _, log = crawl(SPIDER.format(urls=urls, settings=settings))
+    assert [len(set(it.paths)) for it in (down, blip, slow, quick)] == [1, 41, 6, 102], log
+    assert quick.requests[-1].time < down.requests[-1].time
+    assert min(gaps(slow)) > 0.9
+    assert f"{down.url}/robots.txt is unreachable" in log
+
+
+def test_scrapy_replays_its_http_cache_with_the_site_down(crawl, tmp_path):
+    with Site(linked(3)) as site:
+        spider = SPIDER.format(urls=[f"{site.url}/"], settings={"HTTPCACHE_ENABLED": True})
+        spider = spider.replace("yield from", "print(response.url); yield from")
+        first, _ = crawl(spider)
+    (tmp_path / "robots.db").unlink()
+    assert sorted(crawl(spider)[0]) == sorted(first) != []
+
+
+def test_scrapy_asks_for_robots_txt_as_it_would_for_the_page(crawl):
+    site = "http://site.invalid"
+    with Site({f"{site}/robots.txt": ok("User-agent: Kite\nDisallow: /a")}) as proxy:
+        settings = {"DEFAULT_REQUEST_HEADERS": {"user-agent": "Kite/1.0"}}
+        start = f"""
+    async def start(self):
+        for path in "ab":
+            yield scrapy.Request("{site}/" + path, meta=dict(proxy="{proxy.url}"))
+"""
+        crawl(SPIDER.format(urls=[], settings=settings) + start)
+    assert proxy.paths == [f"{site}/robots.txt", f"{site}/b"]
+    assert proxy.requests[0].headers["User-Agent"] == "Kite/1.0"
+
+
+def test_scrapy_says_when_it_is_off(crawl):
+    _, log = crawl(SPIDER.format(urls=[], settings={"ROBOTSTXT_OBEY": False}))
+    assert "ROBOTSTXT_OBEY is not set" in log
+
+
+def test_scrapy_reads_only_so_much_of_robots_txt(crawl):
+    with ExitStack() as stack:
+        pages = ({"/robots.txt": it} for it in ENDLESS.values())
+        sites = [stack.enter_context(Site(it)) for it in pages]
+        urls = [f"{it.url}/{path}" for it in sites for path in ("open", "private")]
+        crawl(SPIDER.format(urls=urls, settings={"DOWNLOAD_TIMEOUT": 5}))
+    asked = {name: site.paths[1:] for name, site in zip(ENDLESS, sites, strict=True)}
+    assert asked == {"endless": ["/open"], "bomb": ["/open"], "dripping": [], "silent": []}

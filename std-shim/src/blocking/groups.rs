@@ -93,7 +93,9 @@ impl Plan {
             }
         }
         let mut draft = Draft::new(text, self.is_block);
-        retired.into_iter().for_each(|(line, says_little)| draft.retire(line, says_little));
+        for (line, says_little) in retired {
+            draft.retire(line, says_little);
+        }
         draft.with_groups(&[])
     }
 

@@ -253,6 +253,12 @@ impl Response {
         &self.body
     }
 
+    /// Every header's name and value, in order.
+    #[doc(hidden)]
+    pub fn all_headers(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.headers.iter().map(|(name, value)| (&**name, &**value))
+    }
+
     /// Whether the client stopped reading at the request's [limit](Request::body_limit), so that the
     /// body is only the start of the document.
     pub fn is_truncated(&self) -> bool {

@@ -269,8 +269,13 @@ impl GzipDecoder {
             text.append(size + SLACK, fill).then_some(member.len())
         };
         let compressed = self.stream.get_mut();
-        if NEXT.find(compressed.unread().get(1..).unwrap_or_default()).is_none() {
-            compressed.fill(reader, SMALL_MEMBER)?;
+        // No more is read than is needed, so that a pipe or a failing disk holds back no record.
+        let mut searched = 1;
+        while NEXT.find(compressed.unread().get(searched..).unwrap_or_default()).is_none()
+            && let len @ ..SMALL_MEMBER = compressed.unread().len()
+            && compressed.fill(reader, len + 1)?.len() > len
+        {
+            searched = len.saturating_sub(2).max(1);
         }
         let Some(len) = inflate(compressed.unread()) else {
             let compressed = mem::take(compressed);

@@ -62,7 +62,7 @@ impl Findings {
 
 /// What came of ticking or unticking a box.
 #[derive(Serialize)]
-pub(crate) struct Blocked {
+pub(crate) struct BoxEdit {
     text: String,
     /// Those that the owner's own lines still block.
     still_blocked: Vec<String>,
@@ -70,7 +70,7 @@ pub(crate) struct Blocked {
     seem_open: Vec<String>,
 }
 
-impl Blocked {
+impl BoxEdit {
     pub(crate) fn new(
         file: &[u8],
         names: &[String],

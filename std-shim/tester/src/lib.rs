@@ -16,7 +16,7 @@ use robotgate::{Dialect, Options};
 use serde::{Deserialize, Serialize};
 
 use crate::changes::Comparison;
-use crate::editor::{Blocked, Decoded, Findings};
+use crate::editor::{BoxEdit, Decoded, Findings};
 use crate::verdicts::{Explanation, File, Survey, Test};
 
 thread_local! {
@@ -84,7 +84,7 @@ fn respond(input: &[u8], file_len: usize, old_len: usize) -> Result<Vec<u8>, Box
         Request::Explain { agent, url } => ok(Explanation::new(&file, &agent, url.as_deref())),
         Request::Survey { url } => ok(Survey::all(&file, url.as_deref())),
         Request::Compare {} => ok(Comparison::new(&read(old).diff(&file.readings))),
-        Request::Block { names, wish } => ok(Blocked::new(bytes, &names, wish, chosen)?),
+        Request::Block { names, wish } => ok(BoxEdit::new(bytes, &names, wish, chosen)?),
     })
 }
 

@@ -53,7 +53,7 @@ atBothWidths("main: a purpose or a crawler is blocked, and no other", async (tes
   const box = (label) => page.getByRole("checkbox", { name: `Block ${label}`, exact: true });
   await load(tester, ADMIN);
   const search = await tally("Search");
-  assert.match(await tally("AI training"), /^\d+ partly blocked$/);
+  assert.match(await tally("AI training"), /^\d+ partly blocked, 1 unrestricted$/);
 
   await box("all for AI training").click();
   assert.match(await tally("AI training"), /^\d+ blocked$/);

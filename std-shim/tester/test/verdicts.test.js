@@ -61,14 +61,15 @@ scenario("an unusable agent or URL, and a list that is too long, are explained",
 
 scenario("each starter does what its title says", async (tester, page) => {
   const starters = {
-    "Allow everything": ["Allowed"],
-    "Block everything": ["Disallowed"],
-    "Block a folder": ["Disallowed", "Allowed"],
-    "Block a file type": ["Disallowed", "Allowed"],
-    "Block one crawler": ["Disallowed", "Allowed"],
-    "Allow only one crawler": ["Allowed", "Disallowed"],
+    "Allow everything": ["GPTBot", "/", "Allowed"],
+    "Block everything": ["Googlebot", "/", "Disallowed"],
+    "Block a folder": ["Googlebot", "/private/a /private-sale", "Disallowed", "Allowed"],
+    "Block a file type": ["Googlebot", "/a.pdf /a.html", "Disallowed", "Allowed"],
+    "Block one crawler": ["GPTBot,Googlebot", "/", "Disallowed", "Allowed"],
+    "Allow only one crawler": ["Googlebot,Bingbot", "/", "Allowed", "Disallowed"],
   };
-  for (const [title, verdicts] of Object.entries(starters)) {
+  for (const [title, [agents, urls, ...verdicts]] of Object.entries(starters)) {
+    await tester.ask([agents], [urls]);
     await page.getByLabel("Start from").selectOption(title);
     assert.deepEqual(await tester.verdicts(), verdicts, title);
     assert.deepEqual(

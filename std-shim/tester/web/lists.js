@@ -50,9 +50,10 @@ function tableIn(lines) {
     const rows = head.map((line) => cellsOf(line, delimiter));
     /** @type {(cells: string[], at: number) => boolean} */
     const isSurelyRow = ([first, ...rest], at) =>
-      !STARTS_URL.test(first) ||
-      /^["']/.test(head[at].trim()) ||
-      (!first.includes("?") && rest.some((cell) => /^https?:\/\//i.test(cell)));
+      rest.length > 0 &&
+      (!STARTS_URL.test(first) ||
+        /^["']/.test(head[at].trim()) ||
+        (!first.includes("?") && rest.some((cell) => /^https?:\/\//i.test(cell))));
     const areAll = (/** @type {RegExp} */ form) => rows.every(([, cell]) => form.test(cell ?? ""));
     const isSure = rows.some(isSurelyRow) || areAll(STATUS) || areAll(/^$/);
     // The last line of a list may lack the comma that follows each of the others.

@@ -8,12 +8,12 @@ export interface Requests {
   explain: [{ agent: string; url?: string }, Explanation];
   survey: [{ url?: string }, Survey[]];
   compare: [object, Comparison];
-  block: [{ names: string[]; wish: Wish }, Blocked];
+  block: [{ names: string[]; wish: Wish }, BoxEdit];
 }
 
 export type Wish = "block" | "unblock" | "unblock_own";
 
-export interface Blocked {
+export interface BoxEdit {
   text: string;
   /** Those that the owner's own lines still block. */
   still_blocked: string[];

@@ -80,10 +80,11 @@ fn fixed(robots: &Robots, which: Fixes) -> String {
 
 /// Lines under `User-agent: *`, what every fix makes of them, and whether that is safe.
 const SAFETY: &[(&str, &str, bool)] = &[
-    ("Dissallow: /a b # old¦", "Disallow: /a%20b # old¦", true),
+    ("Dissallow: /a # old¦", "Disallow: /a # old¦", true),
+    ("Disallow: /a b¦", "Disallow: /a%20b¦", false),
     ("Disallow: /a¦Disallow: /a # again¦Disallow: /a/b¦", "Disallow: /a¦# again¦", true),
-    ("Disallow:¦User-agent: a, b¦", "Disallow:¦User-agent: a¦User-agent: b¦", true),
-    ("User-agent: a Disallow: /x¦", "User-agent: a¦Disallow: /x¦", true),
+    ("Disallow:¦User-agent: a, b¦", "Disallow:¦User-agent: a¦User-agent: b¦", false),
+    ("User-agent: a Disallow: /x¦", "User-agent: a¦Disallow: /x¦", false),
     ("Disallow: /æ\u{97}¥æ\u{9C}¬¦", "Disallow: /日本¦", false),
     ("Disallow: ^/a¦Allow: /a/b¦", "Disallow: /a¦Allow: /a/b¦", false),
     ("Content-Signal: ai-trian=no¦", "Content-Signal: ai-train=no¦", false),

@@ -6,7 +6,7 @@ import { toWebUrl } from "./request.js";
 
 /** @import { Answer } from "./cache.js" */
 
-/** @typedef {{ pace: Uint8Array, hasWarned: boolean }} Entry */
+/** @typedef {{ pace: Uint8Array, hasWarned: boolean, queue?: Promise<unknown> }} Entry */
 
 /** How many origins are kept before the idle ones are first looked for. */
 const FIRST_SWEEP = 1024;
@@ -44,28 +44,47 @@ export class Pacer {
   /**
    * Waits until a request for an answer's URL may be made, and takes that turn.
    * @param {Pick<Answer, "url" | "delay"> & { allowed?: boolean }} answer
-   * @param {{ signal?: AbortSignal }} [options] The signal gives up the wait, and takes no turn.
+   * @param {object} [options]
+   * @param {AbortSignal} [options.signal] Gives up the wait, and takes no turn.
+   * @param {() => void} [options.onCapped] Replaces the warning of a wait that the cap cuts.
    * @returns {Promise<void>}
    */
-  async wait(answer, { signal } = {}) {
+  async wait(answer, { signal, onCapped } = {}) {
     const origin = originOf(answer);
     // `if (answer)` is always true, so this is the last chance to stop the request.
     if (answer.allowed === false) {
       throw new RangeError(`${answer.url} is disallowed, so it gets no turn`);
     }
-    const delay = answer.delay ?? NaN;
-    for (;;) {
-      signal?.throwIfAborted();
-      const entry = this.#entry(origin);
-      const [pace, seconds, isCapped] = call("take_turn", [entry.pace], delay, now());
-      entry.pace = pace;
-      if (seconds === null) return;
-      if (isCapped && !entry.hasWarned) {
-        console.warn(`robotgate: ${origin} asks for a longer wait than the cap of ${this.#cap} s`);
-        entry.hasWarned = true;
+    const entry = this.#entry(origin);
+    const warn = () => {
+      if (entry.hasWarned) return;
+      console.warn(`robotgate: ${origin} asks for a longer wait than the cap of ${this.#cap} s`);
+      entry.hasWarned = true;
+    };
+    // Waiters queue for each origin, so that a turn wakes only one.
+    const turn = Promise.resolve(entry.queue).then(async () => {
+      for (;;) {
+        signal?.throwIfAborted();
+        const live = this.#entry(origin);
+        const [pace, seconds, isCapped] = call(
+          "take_turn",
+          [live.pace],
+          answer.delay ?? NaN,
+          now(),
+        );
+        live.pace = pace;
+        if (seconds === null) return;
+        if (isCapped) (onCapped ?? warn)();
+        await sleep(seconds, signal);
       }
-      await sleep(seconds, signal);
-    }
+    });
+    entry.queue = turn.catch(() => {});
+    signal?.throwIfAborted();
+    await new Promise((resolve, reject) => {
+      const giveUp = () => reject(signal?.reason);
+      signal?.addEventListener("abort", giveUp);
+      turn.then(resolve, reject).finally(() => signal?.removeEventListener("abort", giveUp));
+    });
   }
 
   /**
@@ -122,7 +141,7 @@ function now() {
  * @param {AbortSignal | undefined} signal
  * @returns {Promise<void>}
  */
-function sleep(seconds, signal) {
+export function sleep(seconds, signal) {
   return new Promise((resolve) => {
     const timer = setTimeout(wake, Math.ceil(1000 * seconds));
     signal?.addEventListener("abort", wake);

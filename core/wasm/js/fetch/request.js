@@ -41,30 +41,43 @@ export function toWebUrl(url) {
 }
 
 /**
+ * Lends `work` a signal that aborts after some seconds. The caller's `fetch` may not heed that, so
+ * there is also a promise that is then kept.
+ * @template T
+ * @param {number} seconds
+ * @param {(signal: AbortSignal, passed: Promise<void>) => Promise<T>} work
+ */
+export async function withDeadline(seconds, work) {
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(), Math.min(1000 * seconds, MAX_TIMER_MS));
+  /** @type {Promise<void>} */
+  const passed = new Promise((resolve) => (controller.signal.onabort = () => resolve()));
+  try {
+    return await work(controller.signal, passed);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
  * Fetches an origin's robots.txt. Whatever the site does, this ends by the deadline with a state.
  * @param {string} origin
  * @param {{ state: State, validators: Validators | null } | undefined} before
  * @param {Client} client
  * @returns {Promise<{ state: State, reply: Reply, validators: Validators }>}
  */
-export async function fetchRobots(origin, before, client) {
-  const report = beginFetch(before?.state, client.policy);
-  const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(), Math.min(1000 * client.timeout, MAX_TIMER_MS));
-  // The caller's `fetch` may not heed the signal.
-  /** @type {Promise<Reply>} */
-  const deadline = new Promise((resolve) => {
-    controller.signal.onabort = () => resolve(failure(Failure.TIMEOUT, `${client.timeout} s`));
-  });
-  /** @param {URL} url */
-  const get = (url) => {
-    const known = before?.validators?.url === url.href ? before.validators.headers : {};
-    // Node takes compressed data that breaks off for whole.
-    const headers = { "user-agent": client.userAgent, "accept-encoding": "identity", ...known };
-    const response = send(url.href, { headers, signal: controller.signal }, client);
-    return Promise.race([deadline, receive(response, client.settings)]);
-  };
-  try {
+export function fetchRobots(origin, before, client) {
+  return withDeadline(client.timeout, async (signal, passed) => {
+    const report = beginFetch(before?.state, client.policy);
+    const deadline = passed.then(() => failure(Failure.TIMEOUT, `${client.timeout} s`));
+    /** @param {URL} url */
+    const get = (url) => {
+      const known = before?.validators?.url === url.href ? before.validators.headers : {};
+      // Node takes compressed data that breaks off for whole.
+      const headers = { "user-agent": client.userAgent, "accept-encoding": "identity", ...known };
+      const response = send(url.href, { headers, signal }, client);
+      return Promise.race([deadline, receive(response, client.settings)]);
+    };
     let url = new URL("/robots.txt", origin);
     let reply = await get(url);
     for (;;) {
@@ -77,9 +90,7 @@ export async function fetchRobots(origin, before, client) {
       reply = refusalOf(url, next, client) ?? (await get(next));
       url = next;
     }
-  } finally {
-    clearTimeout(timer);
-  }
+  });
 }
 
 /**
@@ -95,14 +106,15 @@ async function send(url, init, { fetch }) {
 
 /**
  * Where a reply's `Location` leads, if anywhere.
- * @param {Reply} reply
+ * @param {Pick<Reply, "headers">} reply
  * @param {URL} from
  */
-function targetOf({ headers }, from) {
+export function targetOf({ headers }, from) {
   // Repeated headers come joined, and the first counts.
   const first = headers.get("location")?.split(/, (?=\/|\w+:)/)[0] ?? "";
   // Each character stands for one byte, which the site must get back. Only workerd reads UTF-8.
-  const isText = globalThis.navigator?.userAgent === "Cloudflare-Workers" || /[\u0100-\uffff]/.test(first);
+  const isText =
+    globalThis.navigator?.userAgent === "Cloudflare-Workers" || /[\u0100-\uffff]/.test(first);
   /** @param {string} byte */
   const escape = (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`;
   const location = isText ? first : first.replace(/[\x80-\xff]/g, escape);
@@ -114,9 +126,9 @@ function targetOf({ headers }, from) {
 /**
  * @param {URL} from
  * @param {URL} to
- * @param {Client} client
+ * @param {{ privateRedirects?: boolean }} client
  */
-function refusalOf(from, to, { privateRedirects }) {
+export function refusalOf(from, to, { privateRedirects }) {
   if (!isWeb(to)) return failure(Failure.REFUSED_REDIRECT, `${to} is not http or https`);
   if (privateRedirects || isPublic(to) || !isPublic(from)) return null;
   return failure(Failure.REFUSED_REDIRECT, `${to} is not at a public address`);

@@ -66,6 +66,10 @@ fn example(kind: Kind) -> Vec<u8> {
         Kind::RegexSyntax => star("Disallow: /item/[a-z]"),
         Kind::BlockedSitemap => star("Disallow: /maps\nSitemap: https://example.com/maps/1.xml"),
         Kind::MisspelledSignal => star("Content-Signal: ai-trian=no"),
+        Kind::LocalSitemap => "Sitemap: http://localhost:3000/sitemap.xml\n".into(),
+        Kind::MissedSignal => {
+            star("Disallow:\n\nUser-agent: Kite\nAllow: /\nContent-Signal: ai-train=no")
+        }
         _ => panic!("{kind} has no example"),
     }
 }
@@ -123,7 +127,7 @@ fn json_has_one_object_a_finding() {
         "file": "<stdin>", "name": "space-in-pattern", "level": "error", "line": 2, "column": 11,
         "span": span, "message": "`/é b` has a space in it", "related_span": null, "omitted": 0,
         "explanation": Kind::SpaceInPattern.explanation(),
-        "fix": {"description": "write it as `%20`", "span": span, "replacement": "/é%20b", "safe": true},
+        "fix": {"description": "write it as `%20`", "span": span, "replacement": "/é%20b", "safe": false},
     });
     assert_eq!((status, serde_json::from_str::<Value>(&stdout).unwrap()), (1, wanted));
 }

@@ -1,4 +1,4 @@
-"""Fetches robots.txt and sitemaps through any HTTP client, and gives requests their turns.
+"""Crawling politely: by `Client`, or with the rest through any HTTP client of yours.
 
 `send` is a function of yours. It makes the GET that a `Request` describes, with a timeout and
 without following redirects, and returns the client's response or raises its error.
@@ -16,13 +16,34 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from robotgate import _http, _native
+from robotgate._client import Client
 from robotgate._http import Response
-from robotgate._native import Agent, Answer, Entry, LeftOut, Request, SitemapError, robots_url
+from robotgate._native import (
+    Agent,
+    Answer,
+    Entry,
+    LeftOut,
+    Request,
+    SitemapError,
+    Visit,
+    VisitError,
+    robots_url,
+)
 
 if TYPE_CHECKING:
     from robotgate._native import Refresh, _Dialect, _Url
 
-__all__ = ["Answer", "Cache", "Pacer", "Request", "Response", "Sitemaps"]
+__all__ = [
+    "Answer",
+    "Cache",
+    "Client",
+    "Pacer",
+    "Request",
+    "Response",
+    "Sitemaps",
+    "Visit",
+    "VisitError",
+]
 
 
 class _Locks:
@@ -66,7 +87,7 @@ class Cache:
 
     def check(self, agent: str | Agent, url: _Url, send: _http.Send) -> Answer:
         """Say whether `agent` may fetch `url`. A fetch that fails is an answer, not an error."""
-        if (answer := self._cache.recall(agent, url, self._now())) is not None:
+        if (answer := self._recall(agent, url)) is not None:
             return answer
         with self._locks.get(robots_url(url), threading.Lock):
             step = self._cache.look_up(agent, url, self._now())
@@ -77,7 +98,7 @@ class Cache:
 
     async def check_async(self, agent: str | Agent, url: _Url, send: _http.AsyncSend) -> Answer:
         """Do as `check` does, on asyncio. It is safe to cancel."""
-        if (answer := self._cache.recall(agent, url, self._now())) is not None:
+        if (answer := self._recall(agent, url)) is not None:
             return answer
         async with self._locks.get((asyncio.get_running_loop(), robots_url(url)), asyncio.Lock):
             step = await self._off_loop(self._cache.look_up, agent, url)
@@ -89,6 +110,9 @@ class Cache:
     def forget(self, url: _Url) -> None:
         """Drop all that is known of a URL's origin, so that the next check fetches afresh."""
         self._cache.forget(url)
+
+    def _recall(self, agent: str | Agent, url: _Url) -> Answer | None:
+        return self._cache.recall(agent, url, self._now())
 
     async def _off_loop(
         self, call: Callable[..., Answer | Refresh], *args: object
@@ -122,7 +146,7 @@ class Pacer:
         """Take the turn for one request and return 0, or return the seconds until it may come."""
         if not answer:
             raise ValueError(f"{answer.url} is disallowed, so it gets no turn")
-        seconds, is_capped = self._pacer.take_turn(answer) or (0, False)
+        seconds, is_capped = self._pacer.take_turn(answer.url, answer.delay) or (0, False)
         if is_capped:
             origin = robots_url(answer.url).removesuffix("/robots.txt")
             message = f"{origin} asks for a longer wait than the cap of {self._cap} s"

@@ -182,6 +182,26 @@ impl Client {
         }
     }
 
+    /// [Visits](Self::visit) a URL and each that it redirects to. Returns the last, and its response.
+    ///
+    /// # Errors
+    /// As for `visit`, or if a redirect is refused or no whole answer comes.
+    #[doc(hidden)]
+    pub async fn visit_to_the_end(
+        &self,
+        agent: &Agent,
+        mut request: Request,
+    ) -> Result<(Request, Response), VisitError> {
+        loop {
+            let response = self.visit(agent, &request).await?;
+            match request.follow(&response).map_err(|why| VisitError::new(request.url(), why))? {
+                Some(next) => request = next,
+                None if response.status().is_some() => return Ok((request, response)),
+                None => return Err(VisitError::new(request.url(), response.summary())),
+            }
+        }
+    }
+
     /// The response, and whether the site said to try again later.
     async fn send_and_report(&self, request: &Request) -> (Response, bool) {
         let response = self.send_within(self.0.timeout, request.clone()).await;
