@@ -82,9 +82,9 @@ impl<'a> Terms<'a> {
         if url.error().is_some() {
             return Some(false);
         }
-        key.split(',')
-            .filter_map(|key| Some(self.signal_for(key.trim_ascii(), &url)?.permits()))
-            .min()
+        // `str::split` has a panic path.
+        let keys = key.as_bytes().split(|&byte| byte == b',').flat_map(str::from_utf8);
+        keys.filter_map(|key| Some(self.signal_for(key.trim_ascii(), &url)?.permits())).min()
     }
 
     /// The signal that decides about one use of a URL that can be judged.

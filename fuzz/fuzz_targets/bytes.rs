@@ -11,7 +11,7 @@ mod owned;
 mod shared;
 
 use robotgate::origin::{Origin, OriginBuf};
-use robotgate::{Agent, Dialect, Document, Options, Robots, Rules};
+use robotgate::{Agent, Dialect, Document, Options};
 
 use self::shared::entry_points::assert_core_answers;
 use self::shared::{Scenario, model};

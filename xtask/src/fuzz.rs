@@ -6,8 +6,8 @@ use xshell::{Shell, cmd};
 
 use crate::cross::Form;
 
-const TARGETS: [&str; 8] =
-    ["agreement", "bytes", "diff", "fetch", "lint", "sitemap", "tags", "warc"];
+const TARGETS: [&str; 9] =
+    ["agreement", "bytes", "compiled", "diff", "fetch", "lint", "sitemap", "tags", "warc"];
 
 /// What `cargo fuzz build --sanitizer none` gives rustc. The crates have no `unsafe` to sanitise.
 const RUSTFLAGS: &str = "--cfg fuzzing -Cdebug-assertions -Cpasses=sancov-module \

@@ -7,7 +7,7 @@
 // Pointers NULL is an error, except for `options`, `on_sitemap` and `context`. Any other pointer
 //          must be valid for its type, or for the length that follows it. Nothing that a call
 //          writes to may overlap its other arguments.
-// Text     It is a pointer and a length, and need not be UTF-8. Only an agent's names end in NUL.
+// Text     It is a pointer and a length, and need not be UTF-8. Only agents and keys end in NUL.
 // Storage  Declare each struct where you like: its definition gives its size and alignment. The
 //          fields named `opaque` are the library's. Set a struct up before you use it; one that is
 //          all zeros, or whose setting up failed, is refused with ROBOTGATE_ERROR_NOT_READY.
@@ -103,7 +103,7 @@ typedef struct robotgate_options {
 // Whether a URL may be fetched, and why. After an error it is disallowed, for the reason `error`.
 typedef struct robotgate_verdict {
     bool is_allowed;
-    // What decided: `rule`, `no_rule`, `robots_txt`, `ambiguous_url`, `url_too_long`, `overflow`,
+    // What decided: `rule`, `no_rule`, `robots_txt`, `ambiguous_url`, `url_too_long`, `overflow`, `utf16`,
     // `other_origin`, or the outcome of a fetch. It ends in NUL, and lasts for ever.
     const char *reason;
     // The deciding rule's pattern within the borrowed text, with no NUL after it; or NULL.
@@ -112,6 +112,9 @@ typedef struct robotgate_verdict {
     // The deciding rule's line, from 1. It is 0 without a rule, and after a stream.
     size_t line;
 } robotgate_verdict;
+
+// One of `ROBOTGATE_SIGNAL_*`. Signals never change a verdict.
+typedef uint32_t robotgate_signal;
 
 // Takes a sitemap's address, which has no NUL after it and lasts only for this call.
 typedef void (*robotgate_on_sitemap)(void *context, const char *url, size_t url_len);
@@ -158,7 +161,7 @@ typedef struct robotgate_site {
     size_t opaque_words[16];
 } robotgate_site;
 
-// What a stream kept: one agent's rules and crawl delay.
+// What a stream kept: one agent's rules, crawl delay and signals.
 //
 // It takes 160 bytes and 8 pointers, aligned as a `uint64_t`.
 typedef struct robotgate_kept {
@@ -222,7 +225,8 @@ typedef struct robotgate_table {
 // A length, dialect, policy or failure is out of range, or the dialect was left out of this build.
 #define ROBOTGATE_ERROR_RANGE 4
 
-// The agent is a whole browser-style header, is not UTF-8, or has over 7 names or 120 bytes.
+// The agent is a whole browser-style header, a purpose, several known crawlers or one among other
+// words. Or it is not UTF-8, or has over 7 names or 120 bytes.
 #define ROBOTGATE_ERROR_AGENT 5
 
 // The URL lacks a scheme or an ASCII host, or its port is malformed.
@@ -242,6 +246,18 @@ typedef struct robotgate_table {
 
 // The site has no rules that apply now.
 #define ROBOTGATE_ERROR_NO_RULES 11
+
+// The rules overflowed their buffer, so the crawl delay and the signals are not known.
+#define ROBOTGATE_ERROR_NOT_KNOWN 12
+
+// The site refuses that use. It is also the answer for a URL that cannot be judged, or after an error.
+#define ROBOTGATE_SIGNAL_NO 0
+
+// The site permits it.
+#define ROBOTGATE_SIGNAL_YES 1
+
+// No signal speaks of it.
+#define ROBOTGATE_SIGNAL_UNSTATED 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -275,6 +291,18 @@ robotgate_error robotgate_crawl_delay(const void *text,
                                       const struct robotgate_agent *agent,
                                       const struct robotgate_options *options,
                                       uint32_t *millis);
+
+// Finds whether a file's content signals permit the agent a use of a URL, or a path.
+//
+// `key` is the use, such as `ai-train`, `ai-input` or `search`, and ends in NUL.
+robotgate_error robotgate_permits(const void *text,
+                                  size_t text_len,
+                                  const struct robotgate_agent *agent,
+                                  const struct robotgate_options *options,
+                                  const char *key,
+                                  const char *url,
+                                  size_t url_len,
+                                  robotgate_signal *signal);
 
 // Hands each sitemap address of a file to `on_sitemap`, byte for byte.
 robotgate_error robotgate_sitemaps(const void *text,
@@ -321,6 +349,12 @@ robotgate_error robotgate_site_load(struct robotgate_site *site,
                                     const void *bytes,
                                     size_t bytes_len);
 
+// Takes the state of a new record that is not worth storing, and says whether it did.
+//
+// That is so if it has the same rules as the one that was loaded, and is under six hours newer. It
+// is not borrowed. Otherwise, and after an error, this is false: store the record, and load it.
+bool robotgate_site_renew(struct robotgate_site *site, const void *record, size_t record_len);
+
 // Whether to fetch at the time `now`, in seconds on any clock that keeps running, across reboots too.
 //
 // It is true after an error.
@@ -340,10 +374,11 @@ robotgate_error robotgate_site_check(const struct robotgate_site *site,
 robotgate_error robotgate_site_state(const struct robotgate_site *site,
                                      struct robotgate_state *state);
 
-// Sets up `kept` with the site's rules, for their crawl delay and details. It borrows the record.
+// Sets up `kept` with the site's rules, for their crawl delay, signals and details. It borrows the record.
 //
 // It is `ROBOTGATE_ERROR_NO_RULES` while the fetches alone allow or disallow everything.
-robotgate_error robotgate_site_kept(const struct robotgate_site *site, struct robotgate_kept *kept);
+robotgate_error robotgate_site_kept(const struct robotgate_site *site,
+                                    struct robotgate_kept *kept);
 
 // Starts a fetch, which borrows the site and a buffer of at least `ROBOTGATE_MIN_BUFFER` bytes.
 //
@@ -394,7 +429,8 @@ bool robotgate_download_is_done(const struct robotgate_download *download);
 // Ends the fetch at the time `now`, and leaves the site's new record at the start of the buffer.
 //
 // Call it after a failure too, with one of `ROBOTGATE_FAILURE_*`: the record then keeps the last
-// good copy, and when to try again. Store `record_len` bytes, and load them into the site.
+// good copy, and when to try again. Unless `robotgate_site_renew` takes those `record_len`
+// bytes, store them, and load them into the site.
 robotgate_error robotgate_download_finish(struct robotgate_download *download,
                                           uint32_t failure,
                                           uint64_t now,
@@ -438,8 +474,15 @@ robotgate_error robotgate_kept_check(const struct robotgate_kept *kept,
                                      size_t url_len,
                                      struct robotgate_verdict *verdict);
 
-// As `robotgate_crawl_delay`. There is none after an overflow.
+// As `robotgate_crawl_delay`. After an overflow it is `ROBOTGATE_ERROR_NOT_KNOWN`.
 robotgate_error robotgate_kept_crawl_delay(const struct robotgate_kept *kept, uint32_t *millis);
+
+// As `robotgate_permits`. After an overflow it is `ROBOTGATE_ERROR_NOT_KNOWN`.
+robotgate_error robotgate_kept_permits(const struct robotgate_kept *kept,
+                                       const char *key,
+                                       const char *url,
+                                       size_t url_len,
+                                       robotgate_signal *signal);
 
 // Gives the kept text, and what the stream noticed. An error leaves `details` as it was.
 robotgate_error robotgate_kept_read(const struct robotgate_kept *kept,

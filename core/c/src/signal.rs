@@ -33,7 +33,11 @@ pub(crate) unsafe fn give<'a>(
         // SAFETY: that is promised.
         let (key, url) = unsafe { (lent::string(key)?, lent::bytes(url, url_len)?) };
         let permits = terms()?.permits(key.ok_or(ROBOTGATE_ERROR_RANGE)?, url);
-        *signal = permits.map_or(ROBOTGATE_SIGNAL_UNSTATED, Into::into);
+        *signal = match permits {
+            Some(true) => ROBOTGATE_SIGNAL_YES,
+            Some(false) => ROBOTGATE_SIGNAL_NO,
+            None => ROBOTGATE_SIGNAL_UNSTATED,
+        };
         Ok(())
     })
 }

@@ -25,7 +25,7 @@ const CONTAINERS = {
   PDF: /^%PDF-/,
   Parquet: /^PAR1/,
   SQLite: /^SQLite format 3/,
-  "compiled filter": /^robotgate\0filter/, // eslint-disable-line no-control-regex
+  "compiled filter": /^robotgate\0filter/,
 };
 
 const HTML = /^\s*(?=<).{0,1023}<(!doctype html|html|head|body|title|meta|script|div|h1)/is;

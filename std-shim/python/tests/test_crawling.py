@@ -192,11 +192,16 @@ def test_scrapy_holds_requests_through_a_blip_and_no_site_stalls_another(crawl):
 
 def test_scrapy_replays_its_http_cache_with_the_site_down(crawl, tmp_path):
     with Site(linked(3)) as site:
-        spider = SPIDER.format(urls=[f"{site.url}/"], settings={"HTTPCACHE_ENABLED": True})
+        settings = {"HTTPCACHE_ENABLED": True, "ROBOTGATE_STORE": None}
+        spider = SPIDER.format(urls=[f"{site.url}/"], settings=settings)
         spider = spider.replace("yield from", "print(response.url); yield from")
+        crawl(spider)  # Outside a project, Scrapy has no cache.
+        assert "/private" not in site.paths
+        (tmp_path / "scrapy.cfg").touch()
         first, _ = crawl(spider)
-    (tmp_path / "robots.db").unlink()
-    assert sorted(crawl(spider)[0]) == sorted(first) != []
+    (tmp_path / ".scrapy/httpcache/robotgate.db").unlink()
+    second, log = crawl(spider)
+    assert sorted(second) == sorted(first) != [], log
 
 
 def test_scrapy_asks_for_robots_txt_as_it_would_for_the_page(crawl):

@@ -105,7 +105,8 @@ def test_a_cluster_gives_the_decisions_of_the_store(archive, real_archives, docs
     pages = pa.table({"id": range(len(urls)), "url": urls, "day": days})
     pyarrow.parquet.write_table(pages, tmp_path / "pages")
 
-    [example] = re.findall(r"```python\n(.*?)```", (docs / "spark.md").read_text(), re.DOTALL)
+    examples = re.findall(r"```python\n(.*?)```", (docs / "pipelines.md").read_text(), re.DOTALL)
+    [example] = [it for it in examples if "SparkSession" in it]
     # A join takes a minute, so this one is widened to show everything.
     for old, new in [
         (

@@ -145,8 +145,8 @@ fn check_signals(
             }
         }
         for it in by_group.into_values() {
-            let message =
-                format_args!("{} skips the `*` group's signal against training", it.name());
+            let name = it.name();
+            let message = format_args!("{name} skips the `*` group's signal against training");
             reporter.add(Kind::MissedSignal, it.agent_line.value_span(), message);
         }
     }

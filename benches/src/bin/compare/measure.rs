@@ -58,8 +58,8 @@ pub(crate) fn everything(
         if jobs.is_empty() {
             continue;
         }
-        let times = time(work, &jobs, &mut parsers, method)?;
-        for (entry, batches) in timed_entries.iter_mut().zip(times) {
+        let durations = time(work, &jobs, &mut parsers, method)?;
+        for (entry, batches) in timed_entries.iter_mut().zip(durations) {
             // A program that replies with zeros has not timed this work.
             let batches = batches.filter(|all| !all.iter().all(Duration::is_zero));
             entry.timings.extend(batches.map(|all| Timing::new(work, all, work.count(&jobs))));

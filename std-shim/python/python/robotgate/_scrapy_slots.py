@@ -65,7 +65,7 @@ class Slots:
         return self.seconds_to_wait(url)
 
     async def hold(self, work: Awaitable[object]) -> None:
-        """Wait for `work` or for the crawl's end, and meanwhile give up the caller's concurrency."""
+        """Wait for `work` or the crawl's end, and meanwhile give up the caller's concurrency."""
         engine, task = self._crawler.engine, asyncio.ensure_future(work)
         room = 1 if engine.downloader.total_concurrency else 0
         engine.downloader.total_concurrency += room

@@ -77,7 +77,9 @@ class RobotsTxtMiddleware:
             raise RuntimeError("robotgate's middleware needs Scrapy's default, asyncio reactor")
         store = settings.get("ROBOTGATE_STORE")
         if store is None and settings.getbool("HTTPCACHE_ENABLED"):
-            store = Path(data_path(settings["HTTPCACHE_DIR"], createdir=True), "robotgate.db")
+            # This error turns Scrapy's cache off. It must not turn this middleware off too.
+            with suppress(NotConfigured):
+                store = Path(data_path(settings["HTTPCACHE_DIR"], createdir=True), "robotgate.db")
         self.crawler: Any = crawler
         self.cache = Cache(store=store)
         self._slots = Slots(crawler)
