@@ -62,7 +62,7 @@ fn seal(file: &mut [u8]) {
     let (mut at, mut salt) = (HEADER_LEN, 0);
     while at + 4 < table && SOUND[at + 4] != 0 {
         let (content, len) = match [SOUND[at + 4], SOUND[at + 5]].map(usize::from) {
-            [low @ 0x80.., high] => (at + 6, low & 0x7F | high << 7),
+            [low @ 0x80..=0xFF, high] => (at + 6, low & 0x7F | high << 7),
             [len, _] => (at + 5, len),
         };
         write(file, at, at, at + 4..content + len, salt);

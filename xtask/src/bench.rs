@@ -21,11 +21,11 @@ impl Forwarded {
     }
 }
 
-/// Names another profile than `release` for these programs and the fuzz targets.
+/// Names another profile for these programs and the fuzz targets.
 pub(crate) const PROFILE: &str = "ROBOTGATE_PROFILE";
 
-pub(crate) fn profile(sh: &Shell) -> String {
-    sh.var(PROFILE).unwrap_or("release".into())
+pub(crate) fn profile(sh: &Shell, usual: &str) -> String {
+    sh.var(PROFILE).unwrap_or(usual.into())
 }
 
 /// Builds `program` with optimisation and `features`, and runs it in the caller's folder.
@@ -33,7 +33,7 @@ pub(crate) fn run(sh: &Shell, program: &str, features: &str, forwarded: &Forward
     let manifest = crate::root().join("benches/Cargo.toml");
     let args = &forwarded.args;
     let _callers_folder = sh.push_dir(env::current_dir()?);
-    let profile = profile(sh);
+    let profile = profile(sh, "bench");
     let cargo =
         cmd!(sh, "cargo run --quiet --locked --profile {profile} --manifest-path {manifest}");
     Ok(cargo.args(["--features", features, "--bin", program, "--"]).args(args).quiet().run()?)

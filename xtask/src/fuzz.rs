@@ -34,7 +34,7 @@ pub(crate) struct Args {
 pub(crate) fn run(sh: &Shell, args: &Args) -> Result<()> {
     // Naming the host keeps the flags away from build scripts and macros.
     let host = cmd!(sh, "rustc --print host-tuple").read()?;
-    let (target_dir, profile) = (crate::target_dir(), crate::bench::profile(sh));
+    let (target_dir, profile) = (crate::target_dir(), crate::bench::profile(sh, "release"));
     cmd!(sh, "cargo build --locked --profile {profile} --package robotgate-fuzz --target {host}")
         .args(args.targets.iter().map(|target| format!("--bin={target}")))
         .env("RUSTFLAGS", format!("{RUSTFLAGS} {}", args.form.map_or("", Form::rustflags)))

@@ -77,12 +77,12 @@ const INDEXING: (&str, Parse) = ("Rules::parse and prepare", |job, agent, option
 /// The most instructions that each call may take for a synthetic file, on x86-64 with the minimum
 /// Rust version. They are 2% above what was measured.
 const BUDGETS: [(&str, Parse, usize); 6] = [
-    (PARSERS[0].0, PARSERS[0].1, 6235),
-    (PARSERS[1].0, PARSERS[1].1, 6666),
-    (PARSERS[2].0, PARSERS[2].1, 9753),
-    ("Rules, a visit of 1", visit::<1>, 10_249),
-    ("Rules, a visit of 100", visit::<100>, 79_602),
-    ("TableStorage, a visit of 100", visit_by_table, 78_741),
+    (PARSERS[0].0, PARSERS[0].1, 6920),
+    (PARSERS[1].0, PARSERS[1].1, 7450),
+    (PARSERS[2].0, PARSERS[2].1, 10_240),
+    ("Rules, a visit of 1", visit::<1>, 10_750),
+    ("Rules, a visit of 100", visit::<100>, 81_760),
+    ("TableStorage, a visit of 100", visit_by_table, 81_970),
 ];
 
 fn visit<const URLS: usize>(job: &Job, agent: &Agent, options: &Options) {

@@ -89,7 +89,7 @@ const SAFETY: &[(&str, &str, bool)] = &[
     ("Disallow: ^/a¦Allow: /a/b¦", "Disallow: /a¦Allow: /a/b¦", false),
     ("Content-Signal: ai-trian=no¦", "Content-Signal: ai-train=no¦", false),
     ("Content-Signal: train-ai=no¦", "Content-Signal: ai-train=no¦", true),
-    ("Content-Signals: ai-train=no¦", "Content-Signal: ai-train=no¦", true),
+    ("Content-Signals: ai-train=no¦", "Content-Signal: ai-train=no¦", false),
     ("Content-Usage: /a ai=n;x=1  search=y¦", "Content-Usage: /a ai=n;x=1, search=y¦", true),
     ("Content-Signal: search=yes ;ai-train=no¦", "Content-Signal: search=yes, ai-train=no¦", true),
     ("Content-Signal: search=yes; quote=no¦", "Content-Signal: search=yes, quote=no¦", false),

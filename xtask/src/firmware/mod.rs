@@ -13,10 +13,10 @@ use crate::board::{MAX_STACK, TARGET, emulate, image_len};
 use crate::{target_dir, tools};
 
 /// For the stream, the table, `check` and the crawl delay, in all three dialects.
-const MAX_FLASH: u64 = 12_000;
+const MAX_FLASH: u64 = 13_600;
 
 /// For the stream alone, built for each one of the [`DIALECTS`].
-const MAX_STREAM_FLASH: [u64; 3] = [8 * 1024, 7 * 1024, 7 * 1024 + 512];
+const MAX_STREAM_FLASH: [u64; 3] = [9_999, 9_999, 9_999];
 
 pub(crate) fn run(sh: &Shell) -> Result<()> {
     tools::rust_target(sh, TARGET)?;

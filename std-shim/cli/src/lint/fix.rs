@@ -1,12 +1,11 @@
 //! What `--fix` and `--unsafe-fixes` say that they did, or would do.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
+use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 use robotgate::analysis::owner::Readings;
 use robotgate::lint::Fixed;
 use robotgate::{Dialect, Robots, text};
-use similar::TextDiff;
 
 use super::render::tally;
 use crate::{diff, output};
@@ -26,11 +25,12 @@ pub(super) fn write_outcome(
     }
     let file = text::escape(file).to_string();
     if is_untouched {
-        let [old, new] = [old, fixed.robots()].map(|it| it.document().text());
-        let lines = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
-        let mut patch = Vec::new();
-        lines.unified_diff().header(&file, &file).to_writer(&mut patch)?;
-        output::write_lines(out, &patch)?;
+        let [old, new] = [old, fixed.robots()].map(|it| text::to_str(it.document().text()));
+        let lines = InternedInput::new(&*old, &*new);
+        let (diff, printer) =
+            (Diff::compute(Algorithm::Myers, &lines), BasicLineDiffPrinter(&lines.interner));
+        let hunks = diff.unified_diff(&printer, UnifiedDiffConfig::default(), &lines);
+        output::write_lines(out, format!("--- {file}\n+++ {file}\n{hunks}").as_bytes())?;
     }
     let verb = if is_untouched { "would fix" } else { "fixed" };
     writeln!(out, "{file}: {verb} {}", tally(fixed.kinds().iter().map(|&kind| (kind, 1))))?;
