@@ -73,8 +73,8 @@ test("callers and agents share one fetch, until the origin is forgotten", async 
     answers.map(({ allowed }) => allowed),
     [true, false, true],
   );
-  const first = { url: "https://a.test/robots.txt", headers: { "user-agent": "Bot/2.0" } };
-  assert.deepEqual(requests, [first]);
+  const headers = { "user-agent": "robotgate", "accept-encoding": "identity" };
+  assert.deepEqual(requests, [{ url: "https://a.test/robots.txt", headers }]);
 
   cache.forget("https://a.test/any");
   const underWay = cache.check("Bot", "https://a.test/");

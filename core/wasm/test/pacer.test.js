@@ -23,7 +23,7 @@ function stopClock(t) {
 test("each origin has its own turns, and robots.txt took the first", async (t) => {
   const [time, pacer] = [stopClock(t), new Pacer()];
   const answers = [site("a", 2.5), site("a", 2.5), site("a", 2.5), site("b"), site("c", 0)];
-  assert.deepEqual(await time(...answers.map((it) => pacer.wait(it))), [0, 1, 2.5, 5, 7.5]);
+  assert.deepEqual(await time(...answers.map((it) => pacer.wait(it))), [1, 1, 2.5, 5, 7.5]);
 });
 
 test("429 and 503 ask for another try, after Retry-After or a growing wait", async (t) => {

@@ -53,64 +53,77 @@ impl Draft {
         }
     }
 
-    /// Adds `groups` at the end, each with its agents and its rules.
-    pub(super) fn with_groups(self, groups: &[(Vec<Agent>, Vec<String>)]) -> Vec<u8> {
-        let mut text = self.lines.concat();
+    /// Adds `groups`, each with its agents and its rules.
+    pub(super) fn with_groups(mut self, groups: &[(Vec<Agent>, Vec<String>)]) -> Vec<u8> {
+        let (text, newline) = (self.lines.concat(), self.newline);
+        let groups = groups.iter().filter(|(agents, _)| !agents.is_empty());
+        let lines =
+            groups.map(|(agents, rules)| agents.iter().map(agent_line).chain(rules.clone()));
+        let mut body: Vec<_> = lines.map(|it| it.collect::<Vec<_>>().join(newline)).collect();
+        if body.is_empty() {
+            return text;
+        }
         // Names with no rule after them would share the first new group's.
         let is_left_open = |&dialect: &Dialect| {
             let records = read(&text, dialect).records();
             let last = records.filter(|it| it.field() == Field::UserAgent || it.rule().is_some());
             last.last().is_some_and(|it| it.field() == Field::UserAgent)
         };
-        let closing = Dialect::ALL.iter().any(is_left_open).then(|| "Disallow:".into());
-        let groups = groups.iter().filter(|(agents, _)| !agents.is_empty());
-        let groups = groups.map(|(agents, rules)| {
-            agents
-                .iter()
-                .map(agent_line)
-                .chain(rules.clone())
-                .collect::<Vec<_>>()
-                .join(self.newline)
-        });
-        let body: Vec<_> = closing.iter().cloned().chain(groups).collect();
-        if body.len() == closing.iter().len() {
-            return text;
+        let top = self.top(&text).filter(|_| self.is_marked);
+        if top.is_none() && Dialect::ALL.iter().any(is_left_open) {
+            body.insert(0, "Disallow:".into());
         }
-        let body = body.join(&self.newline.repeat(2));
-        let section = if self.is_marked { [BEGIN, &body, END].join(self.newline) } else { body };
-        // A file that lacks its last line end still does, so that undoing can tell.
-        let (before, after) = match self.lines[1..].last().map(|it| end_of(it)) {
-            None => (0, 1),
-            Some("") => (2, 0),
-            Some(_) => (1, 1),
+        let body = body.join(&newline.repeat(2));
+        let lines = if self.is_marked { vec![BEGIN, &body, END] } else { vec!["", &body] };
+        let section = lines.join(newline);
+        let added = match (top, self.lines[1..].last().map(|it| end_of(it))) {
+            (Some(_), _) => [&section, newline, newline].concat(),
+            // A file that lacks its last line end still does, so that undoing can tell.
+            (_, Some("")) => [newline, &section].concat(),
+            _ => [&section, newline].concat(),
         };
-        text.extend(
-            [self.newline.repeat(before), section, self.newline.repeat(after)].concat().bytes(),
-        );
-        text
+        self.lines.insert(top.unwrap_or(self.lines.len()), added.into());
+        self.lines.concat()
+    }
+
+    /// The line where the first group starts, with its comments, if the dialects agree on it.
+    ///
+    /// A block goes there, since a rule that the owner later adds at the end would join one below.
+    fn top(&self, text: &[u8]) -> Option<usize> {
+        let mut firsts = Dialect::ALL.iter().map(|&dialect| {
+            read(text, dialect)
+                .records()
+                .find(|it| it.field() == Field::UserAgent)
+                .map(|it| it.line())
+        });
+        let first = firsts.next()?.filter(|&first| firsts.all(|it| it == Some(first)))?;
+        let comments = self.lines.get(1..first)?.iter().rev().take_while(|it| it.starts_with(b"#"));
+        Some(first - comments.count())
     }
 }
 
 /// The owner's own file, and the names that marked edits to it have blocked.
-pub(super) fn undo(text: &[u8]) -> (Vec<u8>, Vec<String>) {
+///
+/// It is `None` if a block has no end, since the owner's later groups would pass for ours.
+pub(super) fn undo(text: &[u8]) -> Option<(Vec<u8>, Vec<String>)> {
     let (mut own, mut blocked) = (Vec::<Vec<u8>>::new(), Vec::new());
     let (mut is_inside, mut names) = (false, Vec::new());
-    let lines = Draft::new(text, true).lines;
-    // With no end, the owner's later groups would pass for ours.
-    let last_end = lines.iter().rposition(|it| it.trim_ascii() == END.as_bytes()).unwrap_or(0);
-    for (number, line) in lines.iter().enumerate() {
+    let mut lines = Draft::new(text, true).lines.into_iter().peekable();
+    while let Some(line) = &lines.next() {
         let content = line.trim_ascii();
         let record = read(content, Dialect::Strict).records().next();
         match record.map(|it| (it.field(), it.value())) {
-            _ if content.starts_with(b"# BEGIN robotgate block") && number < last_end => {
-                own.pop_if(|it| number > 1 && it.trim_ascii().is_empty());
-                is_inside = true;
+            _ if content.starts_with(b"# BEGIN robotgate block") => is_inside = true,
+            _ if content == END.as_bytes() && mem::take(&mut is_inside) => {
+                lines.next_if(|it| it.trim_ascii().is_empty());
             }
-            _ if content == END.as_bytes() && mem::take(&mut is_inside) => {}
             Some((Field::UserAgent, _)) if content.ends_with(ADDED.as_bytes()) => {}
             Some((Field::UserAgent, name)) if is_inside => names.push(text::to_str(name).into()),
             Some((Field::Disallow, b"")) if is_inside => names.clear(),
-            Some((Field::Disallow, _)) if is_inside => blocked.append(&mut names),
+            // Any other rule is one that the owner put here.
+            Some((Field::Disallow, b"/" | [.., b'*'] | [.., b'*', b'$'])) if is_inside => {
+                blocked.append(&mut names);
+            }
             _ if is_inside && content.is_empty() => {}
             _ => {
                 own.push(line.strip_prefix(SET_ASIDE.as_bytes()).unwrap_or(line).into());
@@ -121,7 +134,7 @@ pub(super) fn undo(text: &[u8]) -> (Vec<u8>, Vec<String>) {
             last.truncate(last.len() - end_of(last).len());
         }
     }
-    (own.concat(), blocked)
+    (!is_inside).then(|| (own.concat(), blocked))
 }
 
 fn read(text: &[u8], dialect: Dialect) -> Document<'_> {

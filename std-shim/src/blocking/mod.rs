@@ -46,6 +46,8 @@ pub enum Refusal {
     Unfixable(FixError),
     /// No `user-agent` line could have this name.
     BadName(String),
+    /// An earlier block has lost the mark at its end.
+    Unended,
     /// The result would be past the size limit.
     TooLarge,
     /// No edit was proved to spare the other crawlers.
@@ -57,8 +59,9 @@ impl fmt::Display for Refusal {
         f.write_str(match self {
             Self::Unfixable(cause) => return cause.fmt(f),
             Self::BadName(name) => return write!(f, "`{name}` is not one crawler's name"),
+            Self::Unended => "the line `# END robotgate block` is missing from below its block",
             Self::TooLarge => "it would be past the size limit, where crawlers stop reading",
-            Self::Tangled => "no small edit does that without affecting another crawler",
+            Self::Tangled => "no small edit does that without affecting another crawler: a line of yours may depend on the block above it",
         })
     }
 }
@@ -73,7 +76,7 @@ pub fn edit(robots: &Robots, names: &[impl AsRef<str>], wish: Wish) -> Result<Ed
     ensure_fixable(robots).map_err(Refusal::Unfixable)?;
     let old = robots.document().text();
     let asked = names.iter().map(|it| agent_for(it.as_ref())).collect::<Result<Vec<_>, _>>()?;
-    let (own, earlier) = draft::undo(old);
+    let (own, earlier) = draft::undo(old).ok_or(Refusal::Unended)?;
     let earlier: Vec<_> = earlier.iter().flat_map(|name| agent_for(name)).collect();
     let own_file = read(&own);
     let is_held = |it: &&Agent| own_file.of(it).for_agent(it).reach() == Reach::None;

@@ -51,9 +51,15 @@ pub(super) fn is_template(line: &Line<'_>) -> bool {
         let mut starts = line.text().windows(tag.len()).take(content.len());
         starts.any(|it| it == tag.as_bytes())
     };
+    // Sites block the broken links that their pages' templates leave, as in `Disallow: /*{{url}}`.
+    let is_literal = |tag: &str| {
+        let start = content.split(|&byte| byte == b'{').next().unwrap_or_default();
+        let is_agent = line.record().is_some_and(|it| it.field() == Field::UserAgent);
+        tag == "{{" && start.contains(&b'*') && !is_agent
+    };
     (line.number() == 1 && text == b"---")
         || STATEMENTS.iter().any(|it| text.starts_with(it.as_bytes()))
-        || TAGS.iter().any(|tag| is_in_line(tag))
+        || TAGS.iter().any(|tag| is_in_line(tag) && !is_literal(tag))
 }
 
 fn report_shared_line(

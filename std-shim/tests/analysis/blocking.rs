@@ -30,29 +30,31 @@ fn file(short: &str) -> String {
 fn blocking_is_a_small_marked_edit_that_unblocking_undoes() {
     for (name, old, new) in [
         ("GPTBot", "", "<|@GPTBot|Disallow: /|>|"),
-        ("Kite", "#\r|", "#\r|\r|<\r|@Kite\r|Disallow: /\r|>\r|"),
-        ("gptbot", "@*|Disallow: /", "@*|Disallow: /||<|@GPTBot|Disallow: /|>"),
+        ("Kite", "#\r|", "#\r|<\r|@Kite\r|Disallow: /\r|>\r|"),
+        ("Kite", "# a||# b|@*|Allow: /", "# a||<|@Kite|Disallow: /|>||# b|@*|Allow: /"),
+        ("gptbot", "@*|Disallow: /", "<|@GPTBot|Disallow: /|>||@*|Disallow: /"),
         ("GPTBot", "@GPTBot|Disallow: /", "@GPTBot|Disallow: /"),
-        ("GPTBot", "@A|Crawl-delay: 1|", "@A|Crawl-delay: 1||<|Disallow:||@GPTBot|Disallow: /|>|"),
+        ("GPTBot", "@A|Crawl-delay: 1|", "<|@GPTBot|Disallow: /|>||@A|Crawl-delay: 1|"),
+        ("GPTBot", "User_agent: A", "User_agent: A|<|Disallow:||@GPTBot|Disallow: /|>"),
         (
             "GPTBot",
             "\u{FEFF}@gptbot/1\rAllow: /a|",
-            "\u{FEFF}~@gptbot/1\r~Allow: /a||<|@GPTBot|Disallow: /|>|",
+            "\u{FEFF}~@gptbot/1\r~Allow: /a|<|@GPTBot|Disallow: /|>|",
         ),
         (
             "GPTBot",
             "@A|Crawl-delay: 1|@GPTBot|Crawl-delay: 9|Allow: /a|",
-            "@A|Crawl-delay: 1|~@GPTBot|~Crawl-delay: 9|Allow: /a||<|@GPTBot|Disallow: /|>|",
+            "<|@GPTBot|Disallow: /|>||@A|Crawl-delay: 1|~@GPTBot|~Crawl-delay: 9|Allow: /a|",
         ),
         (
             "GPTBot",
             "@A, GPTBot|Allow: /a$|",
-            "@A, GPTBot|Allow: /a$||<|@GPTBot|Disallow: /|Disallow: /a*$|>|",
+            "<|@GPTBot|Disallow: /|Disallow: /a*$|>||@A, GPTBot|Allow: /a$|",
         ),
         (
             "GoogleOther",
             "@*|Disallow: /a|",
-            "@*|@GoogleOther-Image+|@GoogleOther-Video+|Disallow: /a||<|@GoogleOther|Disallow: /|>|",
+            "<|@GoogleOther|Disallow: /|>||@*|@GoogleOther-Image+|@GoogleOther-Video+|Disallow: /a|",
         ),
         (
             "GoogleOther",
@@ -72,9 +74,11 @@ fn blocks_are_undone_in_any_order_and_later_edits_stay() {
     let old = file("@Googlebot|@GPTBot|Allow: /a|Disallow: /|@*|Disallow: /b|");
     let both = edit(&edit(&old, "GPTBot", Wish::Block), "Googlebot", Wish::Block);
     assert_eq!(edit(&both, "GPTBot", Wish::Unblock), edit(&old, "Googlebot", Wish::Block));
-    let later = file("@Kite|Disallow: /|Sitemap: https://a.example/s|");
+    let later = file("Disallow: /c|Crawl-delay: 1|@Kite|Disallow: /|Sitemap: https://a.example/s|");
     let undone = edit(&edit(&(both + &later), "GPTBot", Wish::Unblock), "Googlebot", Wish::Unblock);
     assert_eq!(undone, old + &later);
+    let inside = file("<|@Kite|Disallow: /|Disallow: /mine|>|");
+    assert_eq!(edit(&inside, "Kite", Wish::Unblock), "Disallow: /mine\n");
 }
 
 #[test]
@@ -110,6 +114,7 @@ fn what_cannot_be_edited_is_refused() {
     for (text, name, refusal) in [
         (&*full, "GPTBot", Refusal::TooLarge),
         ("User-agent: *\n{{ rules }}", "GPTBot", Refusal::Unfixable(FixError::Template)),
+        (&file("<|@Kite|Disallow: /|"), "GPTBot", Refusal::Unended),
         ("", "*", Refusal::BadName("*".into())),
         ("", "a\nAllow", Refusal::BadName("a\nAllow".into())),
     ] {

@@ -242,7 +242,7 @@ fn cases(kind: Kind) -> (Vec<Vec<u8>>, Vec<Vec<u8>>) {
         Kind::Template => each(
             shop,
             &["{{ if .Live }}", "{%- else %}", "<% end %>", "@if (live)", "<#if live>", "{# x #}"],
-            &["# made from {{ name }}", "Disallow: /{id}"],
+            &["# made from {{ name }}", "Disallow: /{id}", "Disallow: /*/{{url}}$"],
         ),
         Kind::InvalidComment => each(
             shop,

@@ -90,8 +90,8 @@ const SAFETY: &[(&str, &str, bool)] = &[
     ("Content-Signal: ai-trian=no¦", "Content-Signal: ai-train=no¦", false),
     ("Content-Signal: train-ai=no¦", "Content-Signal: ai-train=no¦", true),
     ("Content-Signals: ai-train=no¦", "Content-Signal: ai-train=no¦", false),
-    ("Content-Usage: /a ai=n;x=1  search=y¦", "Content-Usage: /a ai=n;x=1, search=y¦", true),
-    ("Content-Signal: search=yes ;ai-train=no¦", "Content-Signal: search=yes, ai-train=no¦", true),
+    ("Content-Usage: /a ai=n;x=1  search=y¦", "Content-Usage: /a ai=n;x=1, search=y¦", false),
+    ("Content-Signal: search=yes ;ai-train=no¦", "Content-Signal: search=yes, ai-train=no¦", false),
     ("Content-Signal: search=yes; quote=no¦", "Content-Signal: search=yes, quote=no¦", false),
     ("Sitemap: //a.example/s¦", "Sitemap: https://a.example/s¦", false),
 ];

@@ -16,7 +16,7 @@ use crate::{target_dir, tools};
 const MAX_FLASH: u64 = 13_600;
 
 /// For the stream alone, built for each one of the [`DIALECTS`].
-const MAX_STREAM_FLASH: [u64; 3] = [9_999, 9_999, 9_999];
+const MAX_STREAM_FLASH: [u64; 3] = [9_250, 7_700, 7_850];
 
 pub(crate) fn run(sh: &Shell) -> Result<()> {
     tools::rust_target(sh, TARGET)?;

@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 use robotgate::analysis::owner::check_as_requested;
 use robotgate::origin::OriginBuf;
 use robotgate::scan::Inputs;
-use robotgate::store::Date;
+use robotgate::store::{Date, Filter};
 use robotgate::{Agent, Dialect, Reason, Verdict, text};
 use serde::Serialize;
 
@@ -87,6 +87,11 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     if let Some(store) = Inputs::new([&args.file]).store()? {
         return stored::run(args, store);
     }
+    ensure!(
+        !args.file.is_file() || Filter::open(&args.file).is_err(),
+        "{} is a compiled filter, which has no lines or captures to show: give its store",
+        input::name(&args.file)
+    );
     ensure!(args.as_of.is_none(), "--as-of is for a store");
     let names: Vec<_> = iter::once(&args.agent).chain(&args.more_agents).collect();
     let agents: Vec<_> =

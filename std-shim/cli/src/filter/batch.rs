@@ -146,6 +146,7 @@ impl<'a> Explained<'a> {
 #[derive(Serialize)]
 struct UnreadableRow<'a> {
     url: (),
+    allowed: bool,
     reason: &'static str,
     error: &'a str,
     row: Cow<'a, str>,
@@ -248,7 +249,8 @@ impl Judge<'_> {
         }
         if self.wants_rejects {
             let row = String::from_utf8_lossy(row);
-            let reject = UnreadableRow { url: (), reason: "unreadable_row", error, row };
+            let reject =
+                UnreadableRow { url: (), allowed: false, reason: "unreadable_row", error, row };
             output::write_json(&mut sorted.rejects, &reject)?;
         }
         Ok(())

@@ -258,6 +258,13 @@ fn rows_have_dates_and_reports_add_up() {
     );
     assert_eq!(sum["policy"]["date_field"], "when");
 
+    assert_eq!(folder.feed("compile db --purpose ai_training --output small", "").code, 0);
+    let run = folder.feed("filter small --column url --date-field when", table);
+    assert_eq!((run.code, &*run.stdout), (2, "url,when\nhttp://a/2,2025-06-01 10:00:00\n"));
+    assert!(
+        folder.feed("check small ai_training http://a/1", "").stderr.contains("give its store")
+    );
+
     let why = folder.feed("check db ai_training http://a/1 --as-of 2024-12-31", "");
     assert!(why.code == 1 && why.stdout.contains("line 2: Disallow: /"), "{}", why.stdout);
     let sites = folder.json("scan db -a GPTBot --as-of 2024-12-31");

@@ -190,7 +190,7 @@ class RobotsTxtMiddleware:
             is_last = time.monotonic() + wait > give_up_at or self._slots.is_closing()
             with suppress(*(() if is_last else (Exception,))):
                 response = await self._download(request, page)
-                if any(name.lower() == b"retry-after" for name, _ in _http.head(response).headers):
+                if any(it[0].lower() == b"retry-after" for it in response.headers):
                     wait = max(wait, self._slots.report(request.url, response))
                 is_up = response.status < 500 and response.status != 429
                 if is_up or is_last or time.monotonic() + wait > give_up_at:
