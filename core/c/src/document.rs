@@ -3,10 +3,10 @@
 use core::ffi::{c_char, c_void};
 use core::mem::MaybeUninit;
 
-use robotgate_core::{Document, check_with};
+use robotgate_core::{Document, Terms, check_with};
 
 use crate::agent::robotgate_agent;
-use crate::error::{attempt, robotgate_error};
+use crate::error::{ROBOTGATE_ERROR_NOT_KNOWN, Result, attempt, robotgate_error};
 use crate::lent::{self, robotgate_on_sitemap};
 use crate::options::{self, robotgate_options};
 use crate::signal::{self, robotgate_signal};
@@ -48,8 +48,7 @@ pub unsafe extern "C" fn robotgate_crawl_delay(
         let millis = lent::preset(millis, 0)?;
         // SAFETY: the header asks that it is valid for its length.
         let text = unsafe { lent::bytes(text, text_len) }?;
-        let document = Document::new_with(text, &options::read(options)?);
-        *millis = verdict::millis(document.terms(storage::get(agent)?).crawl_delay());
+        *millis = verdict::millis(terms_in(text, agent, options)?.crawl_delay());
         Ok(())
     })
 }
@@ -70,11 +69,20 @@ pub unsafe extern "C" fn robotgate_permits(
 ) -> robotgate_error {
     let terms = || {
         // SAFETY: the header asks that it is valid for its length.
-        let text = unsafe { lent::bytes(text, text_len) }?;
-        Ok(Document::new_with(text, &options::read(options)?).terms(storage::get(agent)?))
+        terms_in(unsafe { lent::bytes(text, text_len) }?, agent, options)
     };
     // SAFETY: the header asks for a string, and that the URL is valid for its length.
     unsafe { signal::give(signal, key, (url, url_len), terms) }
+}
+
+fn terms_in<'a>(
+    text: &'a [u8],
+    agent: Option<&robotgate_agent>,
+    options: Option<&robotgate_options>,
+) -> Result<Terms<'a>> {
+    let document = Document::new_with(text, &options::read(options)?);
+    let terms = document.terms(storage::get(agent)?);
+    if document.is_utf16() { Err(ROBOTGATE_ERROR_NOT_KNOWN) } else { Ok(terms) }
 }
 
 /// Hands each sitemap address of a file to `on_sitemap`, byte for byte.

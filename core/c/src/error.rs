@@ -30,7 +30,7 @@ pub const ROBOTGATE_ERROR_FOREIGN: robotgate_error = 9;
 pub const ROBOTGATE_ERROR_OVERLAP: robotgate_error = 10;
 /// The site has no rules that apply now.
 pub const ROBOTGATE_ERROR_NO_RULES: robotgate_error = 11;
-/// The rules overflowed their buffer, so the crawl delay and the signals are not known.
+/// The file is UTF-16, or its rules overflowed their buffer, so the crawl delay and the signals are not known.
 pub const ROBOTGATE_ERROR_NOT_KNOWN: robotgate_error = 12;
 
 pub(crate) type Result<T> = core::result::Result<T, robotgate_error>;
@@ -60,7 +60,7 @@ pub extern "C" fn robotgate_error_message(error: robotgate_error) -> *const c_ch
         ROBOTGATE_ERROR_OVERLAP => c"the buffer holds the record that the site is using",
         ROBOTGATE_ERROR_NO_RULES => c"the site has no rules that apply now",
         ROBOTGATE_ERROR_NOT_KNOWN => {
-            c"the rules overflowed, so the delay and signals are not known"
+            c"the file is UTF-16 or overflowed, so the delay and signals are not known"
         }
         _ => c"unknown error",
     };

@@ -182,7 +182,8 @@ pub unsafe extern "C" fn robotgate_kept_permits(
 }
 
 fn whole(kept: Option<&robotgate_kept>) -> Result<&Kept<'static>> {
-    Some(storage::get(kept)?).filter(|it| !it.has_overflowed()).ok_or(ROBOTGATE_ERROR_NOT_KNOWN)
+    let kept = storage::get(kept)?;
+    if kept.has_overflowed() || kept.is_utf16() { Err(ROBOTGATE_ERROR_NOT_KNOWN) } else { Ok(kept) }
 }
 
 /// Gives the kept text, and what the stream noticed. An error leaves `details` as it was.

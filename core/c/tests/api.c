@@ -182,6 +182,7 @@ static void streams(void) {
     FAILS(robotgate_kept_crawl_delay(&kept, &millis), NOT_KNOWN);
     FAILS(robotgate_kept_permits(&kept, "ai-train", TEXT("/"), &signal), NOT_KNOWN);
     CHECK(signal == ROBOTGATE_SIGNAL_NO);
+    FAILS(robotgate_crawl_delay("\xFF\xFEU\0", 4, &agent, NULL, &millis), NOT_KNOWN);
 
     OK(robotgate_stream_init(&stream, buffer, sizeof buffer, &agent, NULL));
     FAILS(robotgate_stream_feed(&stream, NULL, 9, NULL, NULL), NULL);

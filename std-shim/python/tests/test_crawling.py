@@ -186,7 +186,7 @@ def test_scrapy_holds_requests_through_a_blip_and_no_site_stalls_another(crawl):
         _, log = crawl(SPIDER.format(urls=urls, settings=settings))
     assert [len(set(it.paths)) for it in (down, blip, slow, quick)] == [1, 41, 6, 102], log
     assert quick.requests[-1].time < down.requests[-1].time
-    assert min(gaps(slow)) > 0.9
+    assert min(gaps(slow)) >= 1
     assert f"{down.url}/robots.txt is unreachable" in log
 
 

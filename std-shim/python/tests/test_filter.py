@@ -188,5 +188,6 @@ def test_the_manual_filters_a_parquet_file(library, store, docs, monkeypatch):
     [code] = [it for it in examples if f"import {library}" in it and "check_all" in it]
     monkeypatch.chdir(store.parent)
     pyarrow.parquet.write_table(pa.table({"url": URLS, "text": [*"abcde"]}), "pages.parquet")
-    exec(code, {})
+    exec(code, names := {})
+    assert names["sites"].report()["rows"] == len(URLS)
     assert pyarrow.parquet.read_table("kept.parquet").to_pylist() == [{"url": URLS[2], "text": "c"}]

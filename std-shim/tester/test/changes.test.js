@@ -63,7 +63,7 @@ atBothWidths("main: a purpose or a crawler is blocked, and no other", async (tes
   assert.match(headings, /For Google-Extended, as Google reads the file$/);
   const affected = headings.replace(/, as Google .*/, "").match(/(?<= )(?!and |For )[\w-]+/g);
   assert.deepEqual(affected.sort(), [...names, "CCBot", "Claude-Web", "cohere-ai"].sort());
-  assert.ok((await inputs(tester)).file.startsWith(ADMIN));
+  assert.ok((await inputs(tester)).file.endsWith(ADMIN));
 
   await box("GPTBot").press("Space");
   assert.deepEqual(await tester.texts('tr:has(.link:text-is("GPTBot")) .reach'), ["Some URLs"]);

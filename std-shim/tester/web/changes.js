@@ -6,7 +6,7 @@ import { byId, counted, element, figure, linkButton, printable, refill, say } fr
 /** @import { Change, Comparison, Section } from "./types.js" */
 
 /** How many crawlers of one section are named. */
-const NAMED = 24;
+const NAMED = 40;
 
 /** Each kind of change that is not a record's. @type {Record<string, [string, string]>} */
 const BADGES = {

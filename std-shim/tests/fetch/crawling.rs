@@ -69,10 +69,11 @@ fn a_crawl_follows_links_and_then_sitemaps_and_reports_what_it_passes_over() {
         }
         "/" => reply(
             "200 OK",
-            "<base href=/dir/><a href=a#top></a><a href=/busy></a><a href=mailto:a>",
+            "<base href=/dir/><a href=a#top></a><a href=/busy></a><a href=/away></a><a href=mailto:a>",
         ),
         "/map.txt" => reply("200 OK", "/dir/a\n/listed\n/private\nhttp://other.invalid/"),
         "/busy" => reply("503 Busy\nRetry-After: 0", ""),
+        "/away" => reply("301 Moved\nLocation: http://other.invalid/", ""),
         _ => reply("200 OK", ""),
     });
     let entry = Server::replying({
@@ -93,11 +94,12 @@ fn a_crawl_follows_links_and_then_sitemaps_and_reports_what_it_passes_over() {
         "/",
         "/dir/a",
         "/busy: HTTP 503",
+        "/away: it redirects to another site, http://other.invalid/",
         "/listed",
         "/private: disallowed by line 2 of robots.txt",
         "/private/map: disallowed by line 2 of robots.txt",
     ];
     assert_eq!(lines[..lines.len() - 1], expected);
-    assert!(lines[6].contains("left out: 1 on a host"), "{lines:?}");
+    assert!(lines[7].contains("left out: 1 on a host"), "{lines:?}");
     assert_eq!(server.targets().iter().filter(|it| *it == "/busy").count(), 4);
 }

@@ -99,7 +99,12 @@ export class Client {
       const answer = await this.#cache.check(this.#agent, url);
       if (!answer.allowed) {
         const isBusy = answer.outcome === "unreachable" && [429, 503].includes(answer.status ?? 0);
-        const why = answer.line ? `by line ${answer.line} of robots.txt` : `(${answer.cause})`;
+        const cause = `while robots.txt is ${answer.outcome}: ${answer.cause}`;
+        const why = answer.line
+          ? `by line ${answer.line} of robots.txt`
+          : answer.cause
+            ? cause
+            : `as ${answer.reason}`;
         if (!isBusy || tries === MAX_TRIES || answer.expiresIn > cap) {
           throw new VisitError(url, `disallowed ${why}`, answer);
         }

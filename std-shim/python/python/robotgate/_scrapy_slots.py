@@ -90,20 +90,22 @@ class Slots:
         # Before Scrapy 2.19 it is a flag, for half the delay either way.
         name = "jitter" if hasattr(slot, "jitter") else "randomize_delay"
         jitter = 0.5 if getattr(slot, name) is True else getattr(slot, name)
+        if delay:
+            slot.concurrency = 1
         if slot.delay * (1 - jitter) < delay:
             slot.delay = max(slot.delay, delay)
             setattr(slot, name, 0)
 
     def _take_response(self, response: Response, request: Request) -> None:
-        if request not in self._delays:
+        is_page = request in self._delays
+        if not is_page and not request.url.endswith("/robots.txt"):
             return
-        slot, seconds = self._slot_of(request), self.report(request.url, response)
+        slot, seconds = self._slot_of(request), self.report(request.url, response) if is_page else 0
         # Its clock depends on its version.
         now = min(time.time(), time.monotonic(), key=lambda it: abs(it - slot.lastseen))
         if seconds:
             # A slot with no delay does not look at the time.
             slot.delay = slot.delay or 1e-6
+        # A site's delay runs from the end of a response, and Scrapy's from the request's start.
+        if seconds or not is_page or self._delays[request]:
             slot.lastseen = max(slot.lastseen, now + seconds)
-        elif self._delays[request]:
-            # The site saw the request later than it left the slot.
-            slot.lastseen = max(slot.lastseen, now - request.meta.get("download_latency", 0) / 2)

@@ -186,14 +186,15 @@ class RobotsTxtMiddleware:
         """Try again while the site is down, so that the cache hears only of a lasting outage."""
         pause = 0.125
         while True:
-            wait = pause = min(2 * pause, 30)
-            is_last = time.monotonic() + wait > give_up_at or self._slots.is_closing()
+            left = give_up_at - time.monotonic()
+            wait = pause = min(2 * pause, 30, left)
+            is_last = left <= 0 or self._slots.is_closing()
             with suppress(*(() if is_last else (Exception,))):
                 response = await self._download(request, page)
                 if any(it[0].lower() == b"retry-after" for it in response.headers):
                     wait = max(wait, self._slots.report(request.url, response))
                 is_up = response.status < 500 and response.status != 429
-                if is_up or is_last or time.monotonic() + wait > give_up_at:
+                if is_up or is_last or wait > left:
                     return response
             self._failing.add(robots_url(page.url))
             await asyncio.sleep(wait)

@@ -122,6 +122,9 @@ impl Crawl {
                 return Err(VisitError::new(request.url(), Cause::TooManyRedirects));
             } else if is_start {
                 self.start = target.clone();
+            } else if target.url.origin() != self.start.url.origin() {
+                let why = format_args!("it redirects to another site, {}", target.url);
+                return Err(VisitError::new(request.url(), why));
             }
             // It joins the queue, so that robots.txt has its say on the target too.
             self.add(target.url);
