@@ -247,7 +247,7 @@ typedef struct robotgate_table {
 // The site has no rules that apply now.
 #define ROBOTGATE_ERROR_NO_RULES 11
 
-// The rules overflowed their buffer, so the crawl delay and the signals are not known.
+// The file is UTF-16, or its rules overflowed their buffer, so the crawl delay and the signals are not known.
 #define ROBOTGATE_ERROR_NOT_KNOWN 12
 
 // The site refuses that use. It is also the answer for a URL that cannot be judged, or after an error.

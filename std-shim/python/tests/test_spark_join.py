@@ -87,7 +87,15 @@ def tangled():
     ]
 
 
-def test_a_cluster_gives_the_decisions_of_the_store(archive, real_archives, docs, tmp_path):
+def test_the_stored_table_gives_its_archives_decisions(archive):
+    urls = [f"https://{site}.example/hats" for site in ("shop", "open", "down", "other")]
+    found, wanted = (robotgate.Filter(it, "GPTBot").check_all(urls) for it in (STORED, archive))
+    # The sample was made from records with no date.
+    assert found.drop_columns("captured") == wanted.drop_columns("captured")
+    assert len(set(found["reason"].to_pylist())) == len(urls)
+
+
+def test_a_cluster_gives_the_decisions_of_the_store(real_archives, docs, tmp_path):
     records, archives = [*tangled(), opt_outs()], [tmp_path / f"{n}.warc" for n in range(3)]
     for start, path in enumerate(archives):
         path.write_bytes(b"".join(records[start::3]))
@@ -134,7 +142,7 @@ def test_a_cluster_gives_the_decisions_of_the_store(archive, real_archives, docs
     assert job.returncode == 0, job.stdout + job.stderr
 
     with pytest.warns(UserWarning, match="cut short"):
-        robotgate.store(tmp_path / "db", [archive, *archives, *real_archives])
+        robotgate.store(tmp_path / "db", [STORED, *archives, *real_archives])
     policy = {"purpose": "ai_training", "allow_twins": True}
     expected = robotgate.Filter(tmp_path / "db", TWELVE, **policy).check_all(urls, days)
     from_table = robotgate.Filter([STORED, tmp_path / "captures"], TWELVE, **policy)

@@ -111,6 +111,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether anything was captured at `address`, up to the last date that counts.
+    #[cfg(feature = "warc")]
     pub(crate) fn has_captures(&mut self, address: &str) -> Result<bool, Fault> {
         Ok(!self.history(address)?.is_empty())
     }
