@@ -58,6 +58,13 @@ const KINDS = [
     },
   ],
   [
+    "several records on a line",
+    // Only the rule is kept, so that the lines keep their numbers.
+    ({ text }) => ({
+      text: text.replace(/^user-agent:.* (?=disallow:)|(?<=^disallow:.*) user-agent:.*/gim, ""),
+    }),
+  ],
+  [
     "two spellings of a character",
     ({ text, url }) => ({
       text: decodeUnreserved(text),
