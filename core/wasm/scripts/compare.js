@@ -59,9 +59,9 @@ const KINDS = [
   ],
   [
     "several records on a line",
-    // Only the rule is kept, so that the lines keep their numbers.
+    // Of the first such line only the rule is kept, so that the lines keep their numbers.
     ({ text }) => ({
-      text: text.replace(/^user-agent:.* (?=disallow:)|(?<=^disallow:.*) user-agent:.*/gim, ""),
+      text: text.replace(/^user-agent:.* (?=disallow:)|(?<=^disallow:.*) user-agent:.*/im, ""),
     }),
   ],
   [
