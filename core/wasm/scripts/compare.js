@@ -59,9 +59,11 @@ const KINDS = [
   ],
   [
     "several records on a line",
-    // Of the first such line only the rule is kept, so that the lines keep their numbers.
+    // Only the rule that ends a group is kept, so that the lines keep their numbers.
     ({ text }) => ({
-      text: text.replace(/^user-agent:.* (?=disallow:)|(?<=^disallow:.*) user-agent:.*/im, ""),
+      text: text
+        .replace(/^user-agent:.* (?=disallow:)/im, "")
+        .replace(/(?<=^disallow:.*) user-agent:.*/gim, ""),
     }),
   ],
   [
