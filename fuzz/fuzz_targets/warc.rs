@@ -68,6 +68,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     plan.exchanges.truncate(8);
     // With no digest, a body that ends in a record is the very bytes that a false length leaves.
     plan.exchanges.retain(|it| !it.body.windows(5).any(|five| five == b"WARC/"));
+    // An archive with no record is an error.
+    if plan.exchanges.is_empty() {
+        return;
+    }
     let records = plan.exchanges.iter().map(Exchange::record);
     let mut archive = match plan.packing {
         Packing::Plain => records.flatten().collect(),
