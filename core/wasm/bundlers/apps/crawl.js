@@ -8,7 +8,7 @@ const TEXT = "User-agent: *\nDisallow: /cart\nContent-Signal: ai-train=no\nHost:
 export async function run() {
   const cache = new Cache({ fetch: async () => new Response(TEXT) });
   const answer = await cache.check("Bot", "https://a.test/cart");
-  await new Pacer({ defaultGap: 0.01 }).wait(answer);
+  await new Pacer({ defaultGap: 0.01 }).wait(await cache.check("Bot", "https://a.test/hats"));
   const host = robotsParser("https://a.test/robots.txt", TEXT).getPreferredHost();
   return [answer.line, answer.terms.permits("ai-train", "/"), host];
 }
