@@ -124,7 +124,8 @@ fn the_differences_that_are_counted_are_listed() {
     let differences = parser["differences"].as_array().unwrap();
     assert_eq!((differences.len(), &parser["unlike_lenient"]), (24, &json!(24)));
     assert!(differences.iter().all(|it| it["file"].as_str().unwrap().ends_with("shut.txt")));
-    assert_eq!(parser["timings"][0], json!({"work": "parse", "nanos": 12.0, "count": 2}));
+    let timing = json!({"work": "parse", "nanos": 12.0, "count": 2, "median_nanos": null});
+    assert_eq!(parser["timings"][0], timing);
 
     let text = compare(&program(ALLOW_ALL), &["--differences", "5"]).stdout;
     assert!(text.contains("Differences, 5 of 24, in Mine:"), "{text}");
