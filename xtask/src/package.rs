@@ -20,12 +20,15 @@ fn main() {
 }
 ";
 
-/// The workspace's own profile, with which its builds of the dependencies can be reused.
-const CARGO_CONFIG: &str = r#"
+/// The workspace's own settings, with which its builds of the dependencies can be reused.
+const CARGO_CONFIG: &str = concat!(
+    include_str!("../../.cargo/config.toml"),
+    r#"
 [profile.dev]
 debug = "line-tables-only"
 package."*".debug = false
-"#;
+"#
+);
 
 pub(crate) fn run(sh: &Shell) -> Result<()> {
     let packages = PUBLISHED.map(|name| format!("--package={name}"));
