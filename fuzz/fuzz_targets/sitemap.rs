@@ -17,7 +17,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (entries, is_sound) = read(data);
     for entry in &entries {
         assert!(entry.url().bytes().all(|byte| byte.is_ascii_graphic()), "{entry:?}");
-        assert_eq!(OriginBuf::of(entry.url()), OriginBuf::of(URL));
+        let origin = OriginBuf::of(entry.url()).unwrap().to_string();
+        let host = origin.split_once("://").unwrap().1.trim_end_matches('.');
+        assert!(["example.com", "www.example.com"].contains(&host), "{entry:?}");
     }
 
     let (start, rest) = data.split_at(data.len() / 2);

@@ -26,6 +26,10 @@ pub(crate) struct Args {
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
     seconds: u32,
 
+    /// Try this many inputs from a fixed seed, however long that takes
+    #[arg(long, conflicts_with = "seconds")]
+    runs: Option<u32>,
+
     /// Fuzz one of the engine's smaller forms
     #[arg(long)]
     form: Option<Form>,
@@ -40,7 +44,10 @@ pub(crate) fn run(sh: &Shell, args: &Args) -> Result<()> {
         .env("RUSTFLAGS", format!("{RUSTFLAGS} {}", args.form.map_or("", Form::rustflags)))
         .run()?;
 
-    let seconds = args.seconds.to_string();
+    let limit = match args.runs {
+        Some(runs) => vec![format!("-runs={runs}"), "-seed=1".to_owned()],
+        None => vec![format!("-max_total_time={}", args.seconds)],
+    };
     for target in &args.targets {
         let program = target_dir.join(&host).join(&profile).join(target);
         let corpus = sh.create_dir(format!("fuzz/corpus/{target}"))?;
@@ -50,7 +57,7 @@ pub(crate) fn run(sh: &Shell, args: &Args) -> Result<()> {
             // A structured input takes hundreds of bytes, which a slow ramp would never reach.
             .args(["-dict=fuzz/words.dict", "-timeout=20", "-len_control=0"])
             .args(["-verbosity=0", "-print_funcs=0", "-print_final_stats=1"])
-            .arg(format!("-max_total_time={seconds}"))
+            .args(&limit)
             .run()
             .with_context(|| format!("to see it again, run `{} FILE`", program.display()))?;
     }
