@@ -45,8 +45,9 @@ impl Crawler {
 
     /// The crawler that `name` is one slip away from, unless it is itself known.
     pub(crate) fn nearest(name: &str) -> Option<&'static Self> {
+        // Python asks this for every file that it parses, so the cheap test comes first.
         let is_near =
-            |it: &&Self| is_distinct(it.name) && is_within(1, name.as_bytes(), it.name.as_bytes());
+            |it: &&Self| is_within(1, name.as_bytes(), it.name.as_bytes()) && is_distinct(it.name);
         Self::ALL.iter().find(is_near).filter(|_| Self::find(name).is_none())
     }
 
